@@ -4,9 +4,11 @@
 local function ids_in(doc)
   local ids = {}
   local function note(element) ids[element.identifier] = true end
+  local function numbered(element) ids[element.identifier:match("^%l%l%l%-.*") or ""] = true end
   doc:walk({
     Header = note, Div = note, Span = note,
-    Str = function(word) ids[word.text:match("^{#(eq%-[%w_-]+)") or ""] = true end,
+    Figure = numbered, Image = numbered, Table = numbered, CodeBlock = numbered,
+    Str = function(word) ids[word.text:match("^{#(%l%l%l?%-[%w_-]+)") or ""] = true end,
   })
   return ids
 end

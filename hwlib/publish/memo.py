@@ -41,11 +41,12 @@ def installed_versions() -> dict[str, str]:
 def context_digest(root: Path) -> str:
     """What every run depends on: the interpreter, the packages, and the code that runs it."""
     importable = [*root.glob("*.py"), *root.glob("*/*.py"), *root.glob("*/__init__.py")]
+    filters = PACKAGE.glob("publish/filters/*.lua")
     return digest(
         [str(root), str(PACKAGE), sys.version, installed_versions()],
         sorted(map(str, importable)),  # a new module may hide an installed one
         {name: value for name, value in sorted(os.environ.items()) if name.startswith("HWLIB_")},
-        [file_digest(file) for file in sorted(PACKAGE.glob("publish/*.py"))],
+        [file_digest(file) for file in sorted([*PACKAGE.glob("publish/*.py"), *filters])],
     )
 
 

@@ -12,7 +12,8 @@ from hwlib.fetch import Unavailable
 from hwlib.publish.book import Book
 from hwlib.publish.deliver import MANIFEST
 from hwlib.publish.memo import file_digest
-from hwlib.publish.site import SITE, build
+from hwlib.publish.site import build
+from hwlib.publish.stage import SITE
 from hwlib.publish.workers import say
 
 _RELOAD = """<script>

@@ -1,35 +1,28 @@
 """`hwlib build`: run each chapter once, then make the site, the PDF and the notebooks."""
 
-import json
 import re
 import shutil
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from hwlib.fetch import fill_once
 from hwlib.publish.book import Book
+from hwlib.publish.book_pdf import make_pdf
 from hwlib.publish.chapter import Chapter
 from hwlib.publish.deliver import check_free, deliver, lock
 from hwlib.publish.memo import context_digest, digest, file_digest
 from hwlib.publish.notebook import write_notebooks
 from hwlib.publish.polish import polish
-from hwlib.publish.quarto import copy_katex, installation
+from hwlib.publish.quarto import installation
 from hwlib.publish.reuse import run_page
 from hwlib.publish.run import Run
-from hwlib.publish.stage import (
-    lay_out,
-    notebook_json,
-    notebook_path,
-    scratch_folder,
-    without_raw_html,
-)
-from hwlib.publish.verify import check_links, render
+from hwlib.publish.stage import SITE, notebook_json, scratch_folder
+from hwlib.publish.verify import check_links
+from hwlib.publish.web_pages import make_pages
 from hwlib.publish.workers import say, side_by_side
 
 STATE = Path(".hwlib")
-SITE = Path("_site")
 
 
 def build(book: Book, out: Path, *, exact_data: bool = False, fresh: bool = False) -> None:
@@ -49,9 +42,7 @@ def build(book: Book, out: Path, *, exact_data: bool = False, fresh: bool = Fals
             for page in reversed(book.pages)
         )[::-1]
         pages = [run.chapter for run in runs]
-        theme = digest(context, installation(), book.config, _digests(book, pages))
-        makers = [_html, _pdf, _notebooks]
-        for made in side_by_side(partial(make, book, pages, theme) for make in makers):
+        for made in side_by_side(_makers(book, pages, context)):
             shutil.copytree(made / SITE, site, dirs_exist_ok=True)
         polish(site)
         check_links(site)
@@ -62,54 +53,29 @@ def build(book: Book, out: Path, *, exact_data: bool = False, fresh: bool = Fals
     say(f"The site is at {out / 'index.html'}")
 
 
+def _makers(book: Book, pages: list[Chapter], context: str) -> list[Callable[[], Path]]:
+    """A task for the pages, the PDF and the notebooks. Each returns a folder with a `SITE`."""
+    # Every page shows the frame: the theme, and the titles in the sidebar.
+    titles = [[page.front_matter, _headings(page)] for page in pages]
+    frame = digest(context, installation(), book.config, _digests(book, pages), titles)[:16]
+    key = f"{frame}-{digest([(page.source, notebook_json(page)) for page in pages])[:16]}"
+    makers: dict[str, Callable[[Path], None]] = {
+        "html": partial(make_pages, book, pages, _earlier("html", frame)),
+        "pdf": partial(make_pdf, book, pages, _earlier("pdf", frame)),
+        "notebooks": lambda kept: write_notebooks(book, pages, kept / SITE),
+    }
+    return [partial(_kept, kind, key, make) for kind, make in makers.items()]
+
+
+def _headings(page: Chapter) -> list[str]:
+    """The page's titles. Where it has none, Quarto takes another heading."""
+    titles = [block.text for block in page.blocks if block.kind == "title"]
+    return titles or re.findall(r'"#+ [^"]*', notebook_json(page))
+
+
 def _digests(book: Book, pages: list[Chapter]) -> dict[str, str]:
     pictures = [file for page in pages for file in page.files if file.suffix != ".qmd"]
     return {str(file): file_digest(file) for file in [*book.support_files, *pictures]}
-
-
-def _html(book: Book, pages: list[Chapter], theme: str) -> Path:
-    frame = digest(theme, [_outline(page) for page in pages])[:16]
-    contents = {notebook_path(page): digest(notebook_json(page)) for page in pages}
-
-    def make(kept: Path) -> None:
-        with scratch_folder() as folder:
-            lay_out(folder, book, _config(book), pages)
-            copy_katex(folder)
-            changed = list(contents)
-            for finished in STATE.glob(f"html-{frame}-*/.complete"):
-                shutil.copytree(finished.parent, folder, dirs_exist_ok=True)
-                before = json.loads((folder / "contents.json").read_text())
-                changed = [path for path in contents if contents[path] != before[path]]
-            # Quarto takes a moment to start, so past a few pages the whole book is quicker.
-            for target in changed if len(changed) < len(pages) / 2 else ["."]:
-                say(f"Rendering {'the site' if target == '.' else Path(target).stem}")
-                render(folder, pages, target, "--to", "html")
-            for part in (SITE, ".quarto/xref", ".quarto/cites"):
-                if (folder / part).exists():
-                    shutil.copytree(folder / part, kept / part)
-        (kept / "contents.json").write_text(json.dumps(contents))
-
-    return _kept("html", f"{frame}-{digest(contents)[:16]}", make)
-
-
-def _pdf(book: Book, pages: list[Chapter], theme: str) -> Path:
-    pages = [*map(without_raw_html, pages)]
-
-    def make(kept: Path) -> None:
-        say("Rendering the PDF")
-        with scratch_folder() as folder:
-            lay_out(folder, book, _config(book), pages)
-            render(folder, pages, "--to", "typst")
-            (kept / SITE).mkdir()
-            for pdf in (folder / SITE).glob("*.pdf"):
-                shutil.copy(pdf, kept / SITE)
-
-    return _kept("pdf", digest(theme, [notebook_json(page) for page in pages])[:16], make)
-
-
-def _notebooks(book: Book, pages: list[Chapter], theme: str) -> Path:
-    key = digest(theme, [(page.source, notebook_json(page)) for page in pages])[:16]
-    return _kept("notebooks", key, lambda kept: write_notebooks(book, pages, kept / SITE))
 
 
 def _kept(kind: str, key: str, make: Callable[[Path], None]) -> Path:
@@ -122,18 +88,6 @@ def _kept(kind: str, key: str, make: Callable[[Path], None]) -> Path:
     return folder
 
 
-def _outline(page: Chapter) -> list[str]:
-    """What other pages may show of this one: its headings, numbered labels and citations."""
-    shown = [out.get("data", {}).get("text/markdown", "") for b in page.blocks for out in b.outputs]
-    marks = r"^#+ .*|[{ ]#[\w-]+|@[\w:-]+|^#\| \w*-?(?:label|include|output).*|content-hidden"
-    return re.findall(marks, "\n".join([page.source, *shown]), re.MULTILINE)
-
-
-def _config(book: Book) -> dict[str, Any]:
-    project = {key: value for key, value in book.config["project"].items() if key != "pre-render"}
-    return {
-        **book.config,
-        "project": {**project, "output-dir": str(SITE)},
-        "pages": [page.name for page in book.pages],
-        "notebook-pages": [chapter.name for chapter in book.chapters],
-    }
+def _earlier(kind: str, frame: str) -> Path | None:
+    finished = STATE.absolute().glob(f"{kind}-{frame}-*/.complete")
+    return next((mark.parent for mark in finished), None)

@@ -6,7 +6,6 @@ import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,8 @@ import yaml
 from hwlib.publish.book import CONFIG, Book
 from hwlib.publish.chapter import Block, Chapter
 
-_STRAY_TEX = Path(__file__).with_name("stray_tex.lua")
+SITE = Path("_site")
+_FILTERS = Path(__file__).with_name("filters")
 
 
 @contextmanager
@@ -43,30 +43,39 @@ def write_config(folder: Path, config: dict[str, Any]) -> None:
     (folder / CONFIG).write_text(text, encoding="utf-8")
 
 
-def lay_out(folder: Path, book: Book, config: dict[str, Any], pages: list[Chapter]) -> None:
-    """Write a project whose pages are notebooks, which Quarto renders without executing."""
+def book_config(book: Book) -> dict[str, Any]:
+    """The configuration for rendering the whole book in a scratch folder."""
+    project = {key: value for key, value in book.config["project"].items() if key != "pre-render"}
+    return {
+        **book.config,
+        "project": {**project, "output-dir": str(SITE)},
+        "pages": [page.name for page in book.pages],
+        "notebook-pages": [chapter.name for chapter in book.chapters],
+    }
+
+
+def lay_out(
+    folder: Path,
+    book: Book,
+    config: dict[str, Any],
+    pages: list[Chapter],
+    last_filters: dict[str, str] | None = None,
+) -> None:
+    """Write a project whose pages are notebooks, which Quarto renders without executing.
+
+    `last_filters` names some of our `filters/`, each with the stage at whose end it runs.
+    """
     pictures = [file for page in pages for file in page.files if file.suffix != ".qmd"]
     copy_files([*book.support_files, *pictures], book.root, folder)
-    shutil.copy(_STRAY_TEX, folder)
-    filters = [{"path": _STRAY_TEX.name, "at": "pre-ast"}, *config.get("filters", [])]
-    config = {**config, "filters": filters}
+    copy_files(_FILTERS.glob("*.lua"), _FILTERS, folder)
+    first = {"path": "stray_tex.lua", "at": "pre-ast"}
+    last = [{"path": name, "at": stage} for name, stage in (last_filters or {}).items()]
+    config = {**config, "filters": [first, *config.get("filters", []), *last]}
     write_config(folder, json.loads(re.sub(r'\.qmd"', '.ipynb"', json.dumps(config, default=str))))
     for page in pages:
         file = folder / notebook_path(page)
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(notebook_json(page), encoding="utf-8")
-
-
-def without_raw_html(page: Chapter) -> Chapter:
-    """The page for a PDF. Pandoc would drop a slider's frames too, but only after a slow parse."""
-
-    def is_printed(output: dict[str, Any]) -> bool:
-        markdown = output.get("data", {}).get("text/markdown", "")
-        return not re.fullmatch(r"```\{=html\}\n[^`]*```", markdown)
-
-    return page.with_blocks(
-        [replace(block, outputs=[*filter(is_printed, block.outputs)]) for block in page.blocks]
-    )
 
 
 def notebook_path(page: Chapter) -> str:
@@ -89,6 +98,13 @@ def notebook_json(page: Chapter) -> str:
     return json.dumps(
         {"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 4}
     )
+
+
+def mentions(page: Chapter, labels: Iterable[str]) -> bool:
+    """Whether the page, or what its cells show, may refer or link to one of these labels."""
+    named = "|".join(map(re.escape, labels))
+    text = json.dumps(json.loads(notebook_json(page)), ensure_ascii=False)
+    return bool(named and re.search(rf"[#@](?:{named})(?![\w-])", text, re.IGNORECASE))
 
 
 def _cell(cell_type: str, source: str, **fields: Any) -> dict[str, Any]:
