@@ -16,6 +16,8 @@ from .peaks import promising_starts
 from .solver import DEFAULT_OPTIMIZER, Model, Solution, solve
 from .wording import listing
 
+SIGNS = np.array([-1.0, 1.0])  # of the first class and the second
+
 
 def nll(w: Any, X: Any, y: Any, link: Any = "cauchit") -> float:
     """The negative log-likelihood −Σ [y log F(xᵀw) + (1 − y) log(1 − F(xᵀw))].
@@ -42,7 +44,7 @@ class BinaryObjective(LinearObjective):
         _check_two(self.classes)
         self.link = get_link(link)
         self.penalty = self.problem.penalty
-        self.outcomes = 2.0 * self.problem.data.codes - 1.0
+        self.outcomes = SIGNS.take(self.problem.data.codes)
 
     def loss_and_gradient(
         self, theta: np.ndarray, X: Matrix, sign: np.ndarray
@@ -87,7 +89,7 @@ class BinaryFit(LinearFit):
         return f"Binary regression ({self.link.name})"
 
     def _in_user_units(self, x: np.ndarray) -> np.ndarray:
-        return self._objective.problem.basis.to_user @ x
+        return self._objective.problem.basis.to_user.dot(x)
 
     def predict_log_proba(self, X: Any) -> np.ndarray:
         """log(1 − F(η)) and log F(η), a column for each of `classes`."""

@@ -1,6 +1,5 @@
 """Products with a tall matrix, a cache-sized block of rows at a time."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -12,13 +11,16 @@ MANY_WEIGHTS = 12
 # Past this many columns, transposing or transforming a matrix costs more than it saves.
 WIDE = 100
 
+# Past this many columns, BLAS is quicker with a matrix times its own transpose than with two.
+NARROW = 12
+
 Matrix = Any  # an array, or a `Mapped` one
 
 
-def row_blocks(rows: int, width: int, cells: int = BLOCK_CELLS) -> Iterator[slice]:
+def row_blocks(rows: int, width: int, cells: int = BLOCK_CELLS) -> list[slice]:
     """Slices that cover `rows` rows, about `cells` cells at a time."""
     size = max(cells // max(width, 1), 512)
-    return (slice(first, first + size) for first in range(0, rows, size))
+    return [slice(first, first + size) for first in range(0, rows, size)]
 
 
 class Mapped:
@@ -60,20 +62,24 @@ def formed(X: Matrix) -> np.ndarray:
     return (np.eye(len(X.transform)) @ X.T).T if isinstance(X, Mapped) else X
 
 
+def gram(X: np.ndarray) -> np.ndarray:
+    """XᵀX."""
+    return X.T @ X if X.shape[1] > NARROW else X.T.dot(X.copy(order="K"))
+
+
 def weighted_gram(X: Matrix, weights: np.ndarray) -> np.ndarray:
     """Xᵀ diag(weights) X."""
     if isinstance(X, Mapped):
-        gram = weighted_gram(X.X, weights)
+        G = weighted_gram(X.X, weights)
         if X.ones:
             edge = weights @ X.X
-            gram, inner = np.empty_like(X.transform), gram
-            gram[0, 0], gram[0, 1:], gram[1:, 0], gram[1:, 1:] = weights.sum(), edge, edge, inner
-        return X.transform.T @ gram @ X.transform
-    if X.shape[1] > 12 and weights.min() >= 0:
-        # BLAS halves the work for a matrix times its own transpose.
+            G, inner = np.empty_like(X.transform), G
+            G[0, 0], G[0, 1:], G[1:, 0], G[1:, 1:] = weights.sum(), edge, edge, inner
+        return X.transform.T @ G @ X.transform
+    if X.shape[1] > NARROW and weights.min() >= 0:
         scaled = X.T * np.sqrt(weights)
         return scaled @ scaled.T
-    return (X.T * weights) @ X
+    return (X.T * weights).dot(X)
 
 
 def weighted_grams(X: Matrix, weights: np.ndarray) -> np.ndarray:

@@ -6,12 +6,11 @@ model is the same, so the answer maps back exactly to the user's units.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
 
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrtri
 
-from .blocks import WIDE, Mapped, Matrix, row_blocks
+from .blocks import WIDE, Mapped, Matrix, gram, row_blocks
 from .design import MAX_MAGNITUDE, Data
 from .wording import listing
 
@@ -50,7 +49,7 @@ class Basis:
 
     def form(self, X: np.ndarray) -> np.ndarray:
         """These rows of Z, as an array."""
-        return (self.whitener.T @ shifted(X, self.centre, self.intercept).T).T  # by columns
+        return self.whitener.T.dot(shifted(X, self.centre, self.intercept).T).T  # by columns
 
     def view(self, X: np.ndarray) -> Matrix:
         """These rows of Z, without forming them if that is safe."""
@@ -74,24 +73,28 @@ def learn_basis(data: Data, centre: np.ndarray, intercept: bool, l2: float) -> B
     Raises `DependentColumnsError`, naming the columns, if that matrix is singular.
     """
     X = data.matrix
-    centre = centre.astype(float) if intercept else np.zeros(X.shape[1])
-    blocks = (shifted(X[rows], centre, intercept) for rows in row_blocks(*X.shape))
-    hessian = reduce(np.add, (block.T @ block for block in blocks)) / (4 * len(X))
-    ridge = np.full(len(hessian), float(l2))
-    ridge[: int(intercept)] = 0
-    hessian.flat[:: len(hessian) + 1] += ridge
+    centre = centre.astype(float, copy=False) if intercept else np.zeros(X.shape[1])
+    first, *others = row_blocks(*X.shape)
+    hessian = gram(shifted(X[first], centre, intercept))
+    for rows in others:
+        hessian += gram(shifted(X[rows], centre, intercept))
+    hessian /= 4.0 * len(X)
+    ridge = np.zeros(len(hessian))
+    if l2:
+        ridge[int(intercept) :] = l2
+        hessian.flat[:: len(hessian) + 1] += ridge
 
     factor, failed = dpotrf(hessian)
     whitener = dtrtri(factor)[0]
     reach = np.sqrt(hessian.diagonal())  # each column's size, which sets its rounding error
     too_small = reach.min() < 1 / MAX_MAGNITUDE
     reach[int(intercept) :] += np.abs(centre)
-    amplification = np.inf if failed or too_small else (reach @ np.abs(whitener)).max()
+    amplification = np.inf if failed or too_small else reach.dot(np.abs(whitener)).max()
     if not amplification < CHOLESKY_LIMIT:
         whitener = _careful_whitener(data, centre, intercept, ridge)
     to_user = whitener.copy()
     if intercept:
-        to_user[0] -= centre @ whitener[1:]
+        to_user[0] -= centre.dot(whitener[1:])
     return Basis(intercept, centre, whitener, to_user, amplification < MAPPING_LIMIT, len(X))
 
 

@@ -14,7 +14,16 @@ import numpy as np
 import pandas as pd
 
 from .columns import Column, find_levels, plain, refuse_missing
-from .frames import MAX_TERMS, Rows, as_pandas, as_table, check_aligned, check_size, numbered_names
+from .frames import (
+    MAX_TERMS,
+    PANDAS,
+    Rows,
+    as_pandas,
+    as_table,
+    check_aligned,
+    check_size,
+    numbered_names,
+)
 from .labels import encode_labels
 from .wording import listing, quote
 
@@ -40,7 +49,12 @@ class Design:
         such column keeps them all. `unused_levels` keeps a Categorical's absent categories.
         """
         X = as_pandas(X)
-        table = as_table(X)
+        return cls._of_table(as_table(X), isinstance(X, PANDAS), intercept, unused_levels)
+
+    @classmethod
+    def _of_table(
+        cls, table: Rows, by_name: bool, intercept: bool, unused_levels: bool
+    ) -> "Design":
         if isinstance(table, np.ndarray):
             return cls(_numbered_columns(table.shape[1]), by_name=False)
         columns = []
@@ -52,7 +66,7 @@ class Design:
             else:
                 columns.append(Column(name, levels, skipped=int(intercept and len(levels) > 1)))
                 intercept = True
-        return cls(tuple(columns), by_name=isinstance(X, pd.DataFrame | pd.Series))
+        return cls(tuple(columns), by_name)
 
     @property
     def names(self) -> list[str]:
@@ -71,7 +85,9 @@ class Design:
         given as a vector, a Series or a dict. A float32 array stays float32. Raises ValueError
         for a missing column or value, and for a level that the fit never saw.
         """
-        table = self._select(as_pandas(X))
+        return self._matrix(self._select(as_pandas(X)))
+
+    def _matrix(self, table: Rows) -> np.ndarray:
         if any(column.levels for column in self.columns) or not _is_numeric(table):
             matrix = self._expand(pd.DataFrame(table))
         else:
@@ -145,10 +161,8 @@ def prepare(X: Any, y: Any, *, intercept: bool = True, unused_levels: bool = Tru
     table = as_table(X)
     codes, classes = encode_labels(y)
     check_aligned(X=table, y=y)
-    design = Design.learn(table, intercept=intercept, unused_levels=unused_levels)
-    if design.by_name and not isinstance(X, pd.DataFrame | pd.Series):
-        design = Design(design.columns, by_name=False)
-    return Data(design.encode(table), codes, classes, design)
+    design = Design._of_table(table, isinstance(X, PANDAS), intercept, unused_levels)
+    return Data(design._matrix(table), codes, classes, design)
 
 
 def check_paired(X: Any, y: Any) -> None:

@@ -9,6 +9,8 @@ import pandas as pd
 MAX_TERMS = 5_000
 MAX_CELLS = 250_000_000
 
+PANDAS = (pd.DataFrame, pd.Series)
+
 Rows: TypeAlias = np.ndarray | pd.DataFrame
 
 
@@ -17,10 +19,10 @@ def as_pandas(X: Any) -> Any:
 
     Dicts, lists of records, structured arrays and Arrow or Polars tables have names.
     """
-    if isinstance(X, pd.DataFrame | pd.Series):
-        return X
     if isinstance(X, np.ndarray):
         return pd.DataFrame(np.atleast_1d(X)) if X.dtype.names else X
+    if isinstance(X, PANDAS):
+        return X
     if isinstance(X, Mapping):
         if len(lengths := {len(column) for column in X.values() if np.ndim(column)}) > 1:
             raise ValueError("The columns of X differ in length: give each every row.")
@@ -66,7 +68,7 @@ def check_aligned(**two: Any) -> None:
         raise ValueError(
             f"{a} has {len(first):,} rows but {b} has {len(second):,}: give them equal lengths."
         )
-    indexed = all(isinstance(rows, pd.DataFrame | pd.Series) for rows in (first, second))
+    indexed = isinstance(first, PANDAS) and isinstance(second, PANDAS)
     if indexed and not first.index.equals(second.index):
         raise ValueError(
             f"{a} and {b} have different indexes, so their rows may not correspond: pass "

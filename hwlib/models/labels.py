@@ -1,5 +1,6 @@
 """Class labels of any type, checked and numbered."""
 
+import math
 from typing import Any, NoReturn
 
 import numpy as np
@@ -62,11 +63,11 @@ def encode_labels(y: Any) -> tuple[np.ndarray, np.ndarray]:
         raise ValueError("y has no rows: pass at least one row of each class.")
     if labels.dtype.kind in "biuf":
         # Two classes are the usual case, and need no hashing.
-        classes = np.array([labels.min(), labels.max()])
-        is_last = labels == classes[1]
-        counted = np.count_nonzero(is_last) + np.count_nonzero(labels == classes[0])
-        if counted == len(labels) and np.isfinite(classes).all():
-            return is_last.astype(np.intp), classes
+        low, high = labels[labels.argmin()], labels[labels.argmax()]
+        is_high = labels == high
+        counted = np.count_nonzero(is_high) + np.count_nonzero(labels == low)
+        if counted == len(labels) and math.isfinite(low) and math.isfinite(high):
+            return is_high.astype(np.intp), np.array([low, high])
     codes, classes = _number(labels, getattr(y, "index", None))
     if len(classes) < 2:
         raise ValueError(

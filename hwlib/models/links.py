@@ -222,10 +222,10 @@ LINKS = {link.name: link for link in (Logit(), Probit(), Cauchit(), Cloglog())}
 
 def get_link(link: Any) -> Link:
     """The `Link` for "logit", "probit", "cauchit", "cloglog" or a continuous distribution."""
-    if isinstance(link, Link):
-        return link
     if isinstance(link, str) and link in LINKS:
         return LINKS[link]
+    if isinstance(link, Link):
+        return link
     family = getattr(link, "dist", link)
     discrete = any("discrete" in kind.__name__.lower() for kind in type(family).__mro__)
     if not discrete and not isinstance(link, type) and hasattr(link, "logcdf"):

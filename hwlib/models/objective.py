@@ -22,7 +22,7 @@ class Problem:
     def __init__(self, data: Data, basis: Basis, l2: float) -> None:
         self.data, self.basis, self.l2 = data, basis, float(l2)
         weights = basis.to_user[int(basis.intercept) :]
-        self.penalty = self.l2 * (weights.T @ weights) if l2 else np.zeros_like(basis.to_user)
+        self.penalty = self.l2 * (weights.T @ weights) if l2 else np.zeros(basis.to_user.shape)
         is_kept = data.matrix.size <= KEPT_CELLS and not (len(weights) > WIDE and basis.gentle)
         self.formed = basis.form(data.matrix) if is_kept else None
 
@@ -70,7 +70,7 @@ class LinearObjective(ABC):
         self.rows, self.terms = len(X.data.codes), len(X.penalty)
         self.size = self.terms * (len(self.classes) - 1)
         # A block's scores and pairwise class weights must fit in the cache beside it.
-        self.row_blocks = list(row_blocks(self.rows, self.terms + len(self.classes) ** 2 // 4))
+        self.row_blocks = row_blocks(self.rows, self.terms + len(self.classes) ** 2 // 4)
 
     @abstractmethod
     def loss_and_gradient(
@@ -88,8 +88,8 @@ class LinearObjective(ABC):
 
     def value_and_gradient(self, theta: np.ndarray) -> tuple[float, np.ndarray]:
         """The mean loss plus ½ θᵀΛθ, and the mean gradient plus Λθ."""
-        shrinkage = self.penalty @ self._checked(theta)
-        value, gradient = float(theta @ shrinkage) / 2, shrinkage
+        shrinkage = self.penalty.dot(self._checked(theta))
+        value, gradient = float(shrinkage.dot(theta)) / 2, shrinkage
         for X, y in self.blocks():
             loss, loss_gradient = self.loss_and_gradient(theta, X, y)
             value += float(loss) / self.rows
@@ -121,7 +121,8 @@ class LinearObjective(ABC):
         total = summed(theta, *next(blocks))
         for X, y in blocks:
             total += summed(theta, X, y)
-        return total / self.rows
+        total /= float(self.rows)
+        return total
 
     def _checked(self, theta: np.ndarray) -> np.ndarray:
         theta = np.asarray(theta)

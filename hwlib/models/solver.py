@@ -3,7 +3,7 @@
 import contextlib
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -24,8 +24,7 @@ DEFAULT_OPTIMIZER = Newton()
 SAME_OPTIMUM = 1e-9
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(NamedTuple):
     """What the solver needs to know of a model.
 
     `canonical` makes the logit or softmax objective, if the model's own is another: separation

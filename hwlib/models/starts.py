@@ -1,5 +1,7 @@
 """Where a fit starts, in the conditioned basis."""
 
+from functools import cache
+
 import numpy as np
 from scipy.linalg.lapack import dposv
 
@@ -7,6 +9,8 @@ from .objective import LinearObjective
 
 # Where the classes lie far apart, the discriminant rule is too steep, so it is damped.
 LEAST_DAMPING, DAMPING_PER_R2 = 0.05, 0.3
+
+_identity = cache(np.eye)
 
 
 def discriminant_start(objective: LinearObjective) -> np.ndarray:
@@ -16,22 +20,22 @@ def discriminant_start(objective: LinearObjective) -> np.ndarray:
     within-class covariance is that less the means' own, and is inverted by Woodbury's identity.
     Returns zeros where this does not apply.
     """
-    problem, classes = objective.problem, np.arange(len(objective.classes))[:, None]
+    problem, K = objective.problem, len(objective.classes)
     if not problem.basis.intercept:
         return np.zeros(objective.size)
-    sums = np.zeros((len(classes), objective.terms))
+    eye, sums = _identity(K), np.zeros((K, objective.terms))
     for rows in objective.row_blocks:
-        sums += (problem.data.codes[rows] == classes).astype(float) @ problem.take(rows)
-    shares = sums[:, :1] / (2 * objective.rows)  # the intercept's column is all 2s
-    means = sums[:, 1:] / sums[:, :1]  # in standard deviations
+        sums += eye.take(problem.data.codes[rows], axis=1) @ problem.take(rows)
+    totals = sums[:, :1]  # the intercept's column is all 2s
+    shares = totals / (2.0 * objective.rows)
+    means = sums / totals  # in standard deviations
+    means[:, 0] = 0.0
     between = means.dot(means.T)
-    r_squared = float(between.diagonal().dot(shares[:, 0])) / (len(classes) - 1)
+    r_squared = between.diagonal().dot(shares).item() / (K - 1)
     damping = LEAST_DAMPING + DAMPING_PER_R2 * min(r_squared, 1.0)
-    inner = (classes == classes.T) / shares - (1 - damping) * between
-    _, solved, failed = dposv(inner, means)
+    _, solved, failed = dposv(eye / shares - (1 - damping) * between, means)
     if failed:
         return np.zeros(objective.size)
-    slopes = solved / shares
-    offsets = np.log(shares) - np.vecdot(slopes, means)[:, None] / 2
-    every = np.concatenate([offsets, slopes], axis=1)
-    return (every[1:] - every[0]).ravel() / 2
+    rules = solved / shares
+    rules[:, 0] = np.log(shares[:, 0]) - 0.5 * np.vecdot(rules, means)
+    return 0.5 * (rules[1:] - rules[0]).ravel()

@@ -12,8 +12,8 @@ from .objective import LinearObjective
 
 # Below this many multiplications, a fresh Hessian costs less than the steps that it saves.
 CHEAP_HESSIAN = 1e7
-# A step that has just brought the gradient below this was too short to change the Hessian much.
-ARRIVED = 1e-7
+# Steps that swiftly bring the gradient below this are too short to change the Hessian much.
+ARRIVED = 1e-6
 # In the conditioned basis, a true minimum has a gradient far below this share of its value.
 SETTLED = 1e-5
 # One row with a huge value can supply so much curvature that the predicted decrease is tiny far
@@ -31,7 +31,7 @@ class Watched:
 
     def __init__(self, objective: LinearObjective, floor: float) -> None:
         self.objective, self.floor = objective, floor
-        self._norm_at_hessian = 0.0
+        self._norm_at_hessian = self._last_norm = 0.0
 
     def value(self, theta: np.ndarray) -> float:
         return self.objective.value(theta)
@@ -45,8 +45,9 @@ class Watched:
         if self._value < self.floor:
             raise Stop(Status.NO_MINIMUM)
         norm = math.sqrt(self.gradient.dot(self.gradient))
-        if not norm < min(ARRIVED, self._norm_at_hessian / 1e3):
+        if not norm < min(ARRIVED, self._norm_at_hessian / 1e3, self._last_norm / 10):
             self.latest_hessian, self._norm_at_hessian = self.objective.hessian(theta), norm
+        self._last_norm = norm
         return self.latest_hessian
 
 

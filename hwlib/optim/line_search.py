@@ -33,7 +33,7 @@ class Backtracking:
 
     def search(self, run: Run, point: Point, p: np.ndarray) -> tuple[Point, float]:
         """The first point along p with sufficient decrease, and its step size."""
-        slope = float(point.gradient @ p)
+        slope = float(point.gradient.dot(p))
         rounding = ROUNDING * abs(point.value)
         step = float(self.initial)
         while True:

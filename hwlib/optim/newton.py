@@ -1,5 +1,6 @@
 """Newton's method."""
 
+import math
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -45,7 +46,7 @@ class Newton(Optimizer):
         for _ in range(self.max_iter):
             hessian = run.objective.hessian(point.x)
             direction = newton_direction(hessian, point.gradient)
-            predicted_decrease = -(point.gradient @ direction) / 2
+            predicted_decrease = -point.gradient.dot(direction) / 2
             if predicted_decrease <= self.tol:
                 return _kind_of_stationary_point(hessian)
             point, step = take_step(self.line_search or 1.0, run, point, direction)
@@ -77,7 +78,7 @@ def newton_direction(hessian: np.ndarray, gradient: np.ndarray) -> np.ndarray:
     then replaced by its size, kept away from 0, so that p always descends.
     """
     _, direction, failed = dposv(hessian, -gradient)  # LAPACK's Cholesky solver
-    if not failed and np.isfinite(direction).all():
+    if not failed and math.isfinite(direction.dot(gradient)):
         return direction
     if not np.isfinite(hessian).all():
         raise Stop(Status.NOT_FINITE)
@@ -88,11 +89,11 @@ def newton_direction(hessian: np.ndarray, gradient: np.ndarray) -> np.ndarray:
 
 
 def _kind_of_stationary_point(hessian: np.ndarray) -> Status:
+    factor, failed = dpotrf(hessian)
+    if not failed and math.isfinite(np.vdot(hessian, factor)):
+        return Status.CONVERGED
     if not np.isfinite(hessian).all():
         return Status.NOT_FINITE
-    _, failed = dpotrf(hessian)
-    if not failed:
-        return Status.CONVERGED
     curvatures = np.linalg.eigvalsh(hessian)
     curves_down = curvatures[0] < -FLAT * np.abs(curvatures).max()
     return Status.NOT_A_MINIMUM if curves_down else Status.CONVERGED

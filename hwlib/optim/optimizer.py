@@ -31,7 +31,7 @@ class Optimizer(ABC):
         self._check_suits(objective)
         x = np.array(start, ndmin=1)
         if x.dtype != np.float32:
-            x = x.astype(float)
+            x = x.astype(float, copy=False)
         if x.ndim != 1 or x.size == 0 or not np.isfinite(x).all():
             raise ValueError("start must be a flat, non-empty vector of finite numbers.")
         run = Run(objective, self.keep_iterates)

@@ -57,7 +57,7 @@ class Run:
             self.passes = epoch
         iteration = len(self._entries) if epoch is None else epoch
         seconds = perf_counter() - self._started
-        self._entries.append((iteration, point.value, norm, step, self.passes, seconds))
+        self._entries.append((iteration, point.value, norm, float(step), self.passes, seconds))
         self._last = point
         if self._iterates is not None:
             self._iterates.append(point.x)
@@ -66,9 +66,9 @@ class Run:
 
     def result(self, status: Status) -> Result:
         """The run so far. One that ran out of steps above its start has diverged."""
-        iteration, value, norm, step, passes, time = np.array(self._entries, dtype=float).T
+        iteration, value, norm, step, passes, time = map(np.array, zip(*self._entries, strict=True))
         if status in (Status.ITERATION_LIMIT, Status.EPOCH_LIMIT) and value[-1] > value[0]:
             status = Status.DIVERGED
         iterates = None if self._iterates is None else np.array(self._iterates)
-        trace = Trace(iteration.astype(int), value, norm, step, passes.astype(int), time, iterates)
+        trace = Trace(iteration, value, norm, step, passes, time, iterates)
         return Result(self._last.x, self._last.value, status, trace)

@@ -12,7 +12,7 @@ def check_count(name: str, value: object, least: int = 1) -> None:
 
 def check_number(name: str, value: object, *, zero: bool = False, below: float = math.inf) -> None:
     """Raise ValueError unless 0 < `value` < `below`; with `zero`, 0 is allowed too."""
-    if isinstance(value, Real) and (0 < float(value) < below or (zero and value == 0)):
+    if isinstance(value, (float, Real)) and (0 < float(value) < below or (zero and value == 0)):
         return
     lower = "0 or more" if zero else "above 0"
     upper = "" if below == math.inf else f" and below {below:g}"
