@@ -23,10 +23,22 @@ subprocess.run(sys.argv[1:], check=True)
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 NEW_CELL = "```{python}\nprint(6 * 7)\n```"
+NEW_SECTION = """## One more {#sec-one-more}
+
+As in @eq-xor-loss [@owen1997]:
+$$ 6 \\times 7 = 42 $$ {#eq-one-more}
+
+```{python}
+#| label: fig-one-more
+#| fig-cap: A line.
+import matplotlib.pyplot as plt
+plt.plot([6, 7]);
+```"""
 EDITS = [
     ("a chapter's words", "spiral-network", "One more sentence."),
     ("the code of a typical chapter", "logistic-newton", NEW_CELL),
     ("the code of the slowest chapter", "spiral-network", NEW_CELL),
+    ("in a section, figure, equation and citation", "forest-types", NEW_SECTION),
 ]
 
 

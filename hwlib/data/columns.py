@@ -53,8 +53,12 @@ def as_categories(tables: Sequence[Table], name: str) -> tuple[pd.Categorical, b
     Each level takes its commonest spelling. An empty cell or a spreadsheet's #N/A is missing.
     NA is a label like any other, except among numbers.
     """
-    texts = np.concatenate([table.text(table.find(name)) for table in tables])
-    counts = {text: n for text, n in Counter(texts).items() if not _NEVER_LABELS.fullmatch(text)}
+    columns = [table.distinct(table.find(name)) for table in tables]
+    counts: Counter[str] = Counter()
+    for codes, texts in columns:
+        for text, count in zip(texts, np.bincount(codes), strict=True):
+            if not _NEVER_LABELS.fullmatch(text):
+                counts[text] += count
     words = [text for text in counts if text.casefold() not in MISSING_MARKS]
     numeric = bool(words) and all(map(is_number, words))
     present = words if numeric else [text for text in counts if text]
@@ -64,7 +68,9 @@ def as_categories(tables: Sequence[Table], name: str) -> tuple[pd.Categorical, b
     keys = sorted(spelling, key=_by_value if numeric else str)
     position = {key: code for code, key in enumerate(keys)}
     code_of = {text: position[label_key(text)] for text in present}
-    codes = [code_of.get(text, -1) for text in texts]
+    codes = np.concatenate(
+        [np.take([code_of.get(text, -1) for text in texts], codes) for codes, texts in columns]
+    )
     levels = pd.Index([spelling[key] for key in keys], dtype=object)
     return pd.Categorical.from_codes(codes, levels), not numeric and len(keys) < len(present)
 

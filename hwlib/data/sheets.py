@@ -78,7 +78,7 @@ def read_sheets(path: Path) -> list[Sheet]:
 def _text_sheet(text: str) -> Sheet:
     import clevercsv
 
-    text = text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
+    text = io.IncrementalNewlineDecoder(None, translate=True).decode(text.replace("\0", ""), True)
     text = text.rstrip().removesuffix("```") + "\n"
     if opening := _FENCE_OR_SEP.match(text):
         text = "\n" * opening[0].count("\n") + text[opening.end() :]

@@ -91,6 +91,11 @@ class BinaryFit(LinearFit):
     def _in_user_units(self, x: np.ndarray) -> np.ndarray:
         return self._objective.problem.basis.to_user.dot(x)
 
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """1 − F(η) and F(η), a column for each of `classes`."""
+        eta = self.linear_predictor(X)
+        return np.array([self.link.sf(eta), self.link.cdf(eta)]).T
+
     def predict_log_proba(self, X: Any) -> np.ndarray:
         """log(1 − F(η)) and log F(η), a column for each of `classes`."""
         eta = self.linear_predictor(X)

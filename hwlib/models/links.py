@@ -46,6 +46,10 @@ class Link(ABC):
         """F(t)."""
         return np.exp(self.log_cdf(t))
 
+    def sf(self, t: Array) -> Array:
+        """1 − F(t)."""
+        return np.exp(self.log_sf(t))
+
     def loss(self, eta: Array, sign: Array) -> Array:
         """Each row's loss ℓ = −log P, where P is F(η) or 1 − F(η)."""
         return -np.where(sign > 0, self.log_cdf(eta), self.log_sf(eta))
@@ -76,6 +80,13 @@ class Logit(Link):
 
     def log_cdf(self, t: Array) -> Array:
         return np.minimum(t, 0.0) - np.log1p(np.exp(-np.abs(t)))
+
+    def cdf(self, t: Array) -> Array:
+        return self.sf(-t)
+
+    def sf(self, t: Array) -> Array:
+        with np.errstate(over="ignore"):
+            return 1 / (1 + np.exp(t))
 
     def log_pdf(self, t: Array) -> Array:
         return self.log_cdf(t) + self.log_cdf(-t)

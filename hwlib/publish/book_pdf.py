@@ -51,7 +51,8 @@ def make_pdf(book: Book, pages: list[Chapter], earlier: Path | None, kept: Path)
         # If the fault is a page's own, the whole book will show it again.
         with contextlib.suppress(ValueError):
             after = _typeset(book, pages, same, earlier, kept)
-            if not _bears_on([page for page in pages if page.path in same], before, after):
+            reused = [page for page in pages if page.path in same]
+            if not _bears_on(reused, before, after, _has_own_style(book, pages)):
                 return
     say("Rendering the whole PDF")
     _typeset(book, pages, {}, kept, kept)
@@ -88,19 +89,27 @@ def _record(folder: Path, pages: list[Chapter], same: Record) -> Record:
     return {"pages": fresh | same, "around": pieces[::2]}
 
 
-def _bears_on(reused: list[Chapter], before: Record, after: Record) -> bool:
+def _bears_on(reused: list[Chapter], before: Record, after: Record, has_own_style: bool) -> bool:
     """Whether a conversion of the whole book might have set the `reused` pages differently."""
     if after["around"] != before["around"]:
         return True
+    # In the default style of citation, only which works are cited matters, not where.
+    old, new = (
+        [key for page in record["pages"].values() for key in page["citations"]]
+        for record in (before, after)
+    )
+    if old != new if has_own_style else {*old} != {*new}:
+        return True
     moved: set[str] = set()
-    for path, new in after["pages"].items():
-        old = before["pages"][path]
-        if new["citations"] != old["citations"]:
-            return True
-        moved |= {*new["ids"]} ^ {*old["ids"]}
+    for path, page in after["pages"].items():
+        moved |= {*page["ids"]} ^ {*before["pages"][path]["ids"]}
     return any(
         mentions(page, moved) or moved & {*before["pages"][page.path]["ids"]} for page in reused
     )
+
+
+def _has_own_style(book: Book, pages: list[Chapter]) -> bool:
+    return "csl" in str([book.config, *(page.front_matter for page in pages)])
 
 
 def _as_outline(page: Chapter, outline: str, typst_file: str) -> Chapter:

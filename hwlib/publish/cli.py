@@ -191,6 +191,8 @@ def _book() -> "Book":
 
 def main() -> None:
     """Run the command line. What a user can mend is one line, not a traceback."""
+    # Jupyter imports jsonschema, which would spend half a second on a grammar that we never use.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         app(prog_name="hwlib")
     except Exception as error:
