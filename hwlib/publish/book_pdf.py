@@ -15,6 +15,7 @@ from typing import Any
 from hwlib.publish.book import Book
 from hwlib.publish.chapter import Block, Chapter
 from hwlib.publish.memo import digest
+from hwlib.publish.notes import with_own_labels
 from hwlib.publish.stage import (
     SITE,
     book_config,
@@ -31,6 +32,7 @@ from hwlib.publish.workers import say
 SEAM = "// hwlib: seam"  # stands before and after each page's Typst, as outline.lua expects
 FILTERS = {"outline.lua": "pre-ast", "recall.lua": "post-finalize"}
 RECORD = "typeset.json"
+_MACRO = re.compile(r"\\(\w*newcommand|def\b|let\b|DeclareMathOperator)")  # reaches later pages
 
 # "pages": by path, each page's content digest, Typst and outline. "around": the rest of the Typst.
 Record = dict[str, Any]
@@ -38,7 +40,7 @@ Record = dict[str, Any]
 
 def make_pdf(book: Book, pages: list[Chapter], earlier: Path | None, kept: Path) -> None:
     """Leave the PDF under `kept`, with what a later call can reuse. `earlier` is such a folder."""
-    pages = [*map(_without_raw_html, pages)]
+    pages = with_own_labels([*map(_without_raw_html, pages)])
     before = json.loads((earlier / RECORD).read_text()) if earlier else {"pages": {}}
     same = {
         page.path: before["pages"][page.path]
@@ -80,7 +82,8 @@ def _record(folder: Path, pages: list[Chapter], same: Record) -> Record:
     typst = (folder / pages[0].path).with_suffix(".typ").read_text(encoding="utf-8")
     pieces = typst.split(f"\n{SEAM}\n")
     outlines = json.loads((folder / "outlines.json").read_text(encoding="utf-8"))
-    if not len(pages) == len(outlines) == len(pieces) // 2:  # an open comment hides a seam, say
+    is_split = len(pages) == len(outlines) == len(pieces) // 2  # an open comment may hide a seam
+    if not is_split or any(_MACRO.search(page.source) for page in pages):
         return {"pages": {}, "around": None}
     fresh = {
         page.path: {"content": digest(notebook_json(page)), "typst": piece, **outline}

@@ -92,3 +92,10 @@ def test_numbered_citations_follow_their_order(report, hwlib, rebuild):
     hwlib(report, "build")
     append(report / "problems/coin.qmd", "Now cited first [@sobol1967].")
     assert "the whole PDF" in rebuild()
+
+
+def test_a_macro_is_never_stale(report, hwlib, edit, rebuild):
+    append(report / "problems/coin.qmd", r"\renewcommand{\sum}{\prod}")
+    hwlib(report, "build")
+    edit(report / "problems/coin.qmd", r"{\prod}", r"{\int}")
+    assert "the whole PDF" in rebuild()
