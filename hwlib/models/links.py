@@ -1,6 +1,6 @@
 """Links: the CDF F in P(y = 1) = F(η), with what a fit needs of it.
 
-Everything is computed on the log scale, so nothing is clipped and the tails stay accurate.
+The likelihood is computed on the log scale, so nothing is clipped and the tails stay accurate.
 An outcome is given as a `sign`: +1 for y = 1 and −1 for y = 0.
 """
 
@@ -82,7 +82,7 @@ class Logit(Link):
         return np.minimum(t, 0.0) - np.log1p(np.exp(-np.abs(t)))
 
     def cdf(self, t: Array) -> Array:
-        return self.sf(-t)
+        return self.sf(np.negative(t))
 
     def sf(self, t: Array) -> Array:
         with np.errstate(over="ignore"):

@@ -78,7 +78,7 @@ def newton_direction(hessian: np.ndarray, gradient: np.ndarray) -> np.ndarray:
     then replaced by its size, kept away from 0, so that p always descends.
     """
     _, direction, failed = dposv(hessian, -gradient)  # LAPACK's Cholesky solver
-    if not failed and math.isfinite(direction.dot(gradient)):
+    if not failed and np.isfinite(direction).all():
         return direction
     if not np.isfinite(hessian).all():
         raise Stop(Status.NOT_FINITE)
