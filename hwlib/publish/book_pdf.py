@@ -8,6 +8,7 @@ the others, the whole book is converted after all.
 import contextlib
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from typing import Any
 from hwlib.publish.book import Book
 from hwlib.publish.chapter import Block, Chapter
 from hwlib.publish.memo import digest
-from hwlib.publish.notes import with_own_labels
+from hwlib.publish.notes import link_definitions, with_own_notes
 from hwlib.publish.stage import (
     SITE,
     book_config,
@@ -34,13 +35,13 @@ FILTERS = {"outline.lua": "pre-ast", "recall.lua": "post-finalize"}
 RECORD = "typeset.json"
 _MACRO = re.compile(r"\\(\w*newcommand|def\b|let\b|DeclareMathOperator)")  # reaches later pages
 
-# "pages": by path, each page's content digest, Typst and outline. "around": the rest of the Typst.
+# "pages": by path, each page's content digest, Typst and outline. "around": what all pages share.
 Record = dict[str, Any]
 
 
 def make_pdf(book: Book, pages: list[Chapter], earlier: Path | None, kept: Path) -> None:
     """Leave the PDF under `kept`, with what a later call can reuse. `earlier` is such a folder."""
-    pages = with_own_labels([*map(_without_raw_html, pages)])
+    pages = with_own_notes([*map(_without_raw_html, pages)])
     before = json.loads((earlier / RECORD).read_text()) if earlier else {"pages": {}}
     same = {
         page.path: before["pages"][page.path]
@@ -81,7 +82,7 @@ def _typeset(book: Book, pages: list[Chapter], same: Record, earlier: Path, kept
 def _record(folder: Path, pages: list[Chapter], same: Record) -> Record:
     typst = (folder / pages[0].path).with_suffix(".typ").read_text(encoding="utf-8")
     pieces = typst.split(f"\n{SEAM}\n")
-    outlines = json.loads((folder / "outlines.json").read_text(encoding="utf-8"))
+    works, outlines = json.loads((folder / "outlines.json").read_text(encoding="utf-8"))
     is_split = len(pages) == len(outlines) == len(pieces) // 2  # an open comment may hide a seam
     if not is_split or any(_MACRO.search(page.source) for page in pages):
         return {"pages": {}, "around": None}
@@ -89,7 +90,8 @@ def _record(folder: Path, pages: list[Chapter], same: Record) -> Record:
         page.path: {"content": digest(notebook_json(page)), "typst": piece, **outline}
         for page, piece, outline in zip(pages, pieces[1::2], outlines, strict=True)
     }
-    return {"pages": fresh | same, "around": pieces[::2]}
+    links = [*map(link_definitions, pages)]
+    return {"pages": fresh | same, "around": [pieces[::2], sorted(works), links]}
 
 
 def _bears_on(reused: list[Chapter], before: Record, after: Record, has_own_style: bool) -> bool:
@@ -106,9 +108,13 @@ def _bears_on(reused: list[Chapter], before: Record, after: Record, has_own_styl
     moved: set[str] = set()
     for path, page in after["pages"].items():
         moved |= {*page["ids"]} ^ {*before["pages"][path]["ids"]}
-    return any(
-        mentions(page, moved) or moved & {*before["pages"][page.path]["ids"]} for page in reused
-    )
+    others = [label for page in reused for label in before["pages"][page.path]["ids"]]
+    return bool(_stems(moved) & _stems(others)) or any(mentions(page, moved) for page in reused)
+
+
+def _stems(labels: Iterable[str]) -> set[str]:
+    """Pandoc labels equal headings summary, summary-1, …, so one more renumbers the rest."""
+    return {re.sub(r"-\d+$", "", label) for label in labels}
 
 
 def _has_own_style(book: Book, pages: list[Chapter]) -> bool:
@@ -118,7 +124,8 @@ def _has_own_style(book: Book, pages: list[Chapter]) -> bool:
 def _as_outline(page: Chapter, outline: str, typst_file: str) -> Chapter:
     """The page as Quarto needs it for the sake of the others. Typst skips the outline."""
     title = [block for block in page.blocks if block.kind == "title"][:1]
-    unseen = [_typst("#if false ["), Block("prose", outline), _typst("]")]
+    prose = Block("prose", "\n\n".join([outline, *link_definitions(page)]))
+    unseen = [_typst("#if false ["), prose, _typst("]")]
     return page.with_blocks([*title, *unseen, _typst(f"// hwlib: recall {typst_file}")])
 
 

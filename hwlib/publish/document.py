@@ -10,7 +10,7 @@ from typing import Any
 
 from hwlib.publish.book import Book
 from hwlib.publish.chapter import Block, Chapter, heading_parts
-from hwlib.publish.notes import with_own_labels
+from hwlib.publish.notes import with_own_notes
 from hwlib.publish.quarto import copy_katex
 from hwlib.publish.stage import lay_out, scratch_folder
 from hwlib.publish.verify import render
@@ -34,7 +34,7 @@ class Cover:
 
 def render_document(book: Book, chapters: list[Chapter], cover: Cover, target: Path) -> None:
     """Write `target`, a PDF or a self-contained HTML page."""
-    blocks = [block for chapter in with_own_labels(chapters) for block in _as_section(chapter)]
+    blocks = [block for chapter in with_own_notes(chapters) for block in _as_section(chapter)]
     document = Chapter(
         "document.qmd",
         blocks,

@@ -68,9 +68,17 @@ def _makers(book: Book, pages: list[Chapter], context: str) -> list[Callable[[],
 
 
 def _headings(page: Chapter) -> list[str]:
-    """The page's titles. Where it has none, Quarto takes another heading."""
-    titles = [block.text for block in page.blocks if block.kind == "title"]
-    return titles or re.findall(r'"#+ [^"]*', notebook_json(page))
+    """The page's titles, and its first heading, which Quarto may take for one."""
+    markdown = [
+        text
+        for block in page.blocks
+        for text in [
+            "" if block.kind in ("cell", "verbatim") else block.text,
+            *(output.get("data", {}).get("text/markdown", "") for output in block.outputs),
+        ]
+    ]
+    first = re.findall(r"^#+ .*|^.+\n(?:=+|-+) *$", "\n".join(markdown), re.MULTILINE)[:1]
+    return first + [block.text for block in page.blocks if block.kind == "title"]
 
 
 def _digests(book: Book, pages: list[Chapter]) -> dict[str, str]:

@@ -94,8 +94,30 @@ def test_numbered_citations_follow_their_order(report, hwlib, rebuild):
     assert "the whole PDF" in rebuild()
 
 
-def test_a_macro_is_never_stale(report, hwlib, edit, rebuild):
-    append(report / "problems/coin.qmd", r"\renewcommand{\sum}{\prod}")
+@pytest.mark.parametrize(
+    ("in_coin", "in_dice", "old", "new"),
+    [
+        (r"\renewcommand{\sum}{\prod}", "", r"{\prod}", r"{\int}"),
+        ("[1]: https://example.org/old", "See [1].", "/old", "/new"),
+        ("## Recap\n\n[On](dice.qmd#recap-1)", "## Recap\n\nA\n\n## Recap", "# Recap", "# Next"),
+        ("[@owen1997] End.", "", "[@owen1997]", "[[@owen1997]]{.content-hidden when-format=typst}"),
+        ("End.", "", "End.", '---\nnocite: "@owen1997"\n---'),
+    ],
+    ids=["macro", "link", "heading", "hidden citation", "nocite"],
+)
+def test_what_reaches_across_chapters_is_never_stale(
+    report, hwlib, edit, rebuild, in_coin, in_dice, old, new
+):
+    append(report / "problems/coin.qmd", in_coin)
+    append(report / "problems/dice.qmd", in_dice)
     hwlib(report, "build")
-    edit(report / "problems/coin.qmd", r"{\prod}", r"{\int}")
+    edit(report / "problems/coin.qmd", old, new)
     assert "the whole PDF" in rebuild()
+
+
+def test_an_underlined_title_reaches_every_sidebar(report, hwlib, edit):
+    edit(report / "problems/dice.qmd", "# Loaded dice {#sec-dice}", "Loaded dice\n===========")
+    hwlib(report, "build")
+    edit(report / "problems/dice.qmd", "Loaded dice", "Honest dice")
+    hwlib(report, "build")
+    assert "Honest dice" in (report / "_site/index.html").read_text()
