@@ -12,12 +12,26 @@
   breakable: kind == "problem",
 )
 // Quarto's own callout cannot break across pages.
-#let callout(body: [], title: [], icon_color: quiet, ..rest) = barred(icon_color, title, body)
+#let callout(body: [], title: [], icon_color: quiet, ..rest) = barred(
+  icon_color, [#metadata(none)<callout-number>#title], body,
+)
 #let source-name(name) = block(sticky: true, below: 0.5em, text(size: 0.9em, fill: quiet, name))
 #let claim(word) = text(fill: rgb("#007A59"), weight: "bold", size: 0.92em, word)
 
 #let part-title = state("part-title", none)
 #let part(title) = part-title.update(title)
+
+#let appendices(title, body, ..rest) = {
+  pagebreak(weak: true)
+  part(title)
+  chapter-style.update("A")
+  counter(heading).update(0)
+  set heading(numbering: "A.1")
+  // Like a part's title, this one goes above the first chapter.
+  show heading.where(level: 1, body: [#title]): set heading(outlined: false)
+  show heading.where(level: 1, body: [#title]): none
+  body
+}
 
 #let chapter-opening(it) = {
   if in-book { pagebreak(weak: true) }
@@ -25,7 +39,8 @@
     set par(justify: false)
     if in-book and it.numbering != none {
       set text(size: 10.5pt, weight: "regular", fill: quiet)
-      block(below: 1em, smallcaps[#part-title.get() · Chapter #counter(heading).get().first()])
+      let kind = if chapter-style.get() == "A" [Appendix] else [Chapter]
+      block(below: 1em, smallcaps[#part-title.get() · #kind #chapter-at(here())])
     }
     text(size: if in-book { 21pt } else { 16pt }, fill: accent, it.body)
   })
@@ -60,13 +75,18 @@
     show emph: words => words.body
     block(sticky: true, it)
   }
+  // Quarto would number a callout by taking its own apart, which ours is not.
+  show figure: it => if not repr(it.kind).contains("quarto-callout") { it } else {
+    show <callout-number>: [#it.supplement #it.counter.display(it.numbering). ]
+    align(left, it.body)
+  }
   // A reference takes its chapter number from its target, not from where it stands.
   show ref: it => {
     let target = it.element
-    let is-float = target != none and target.func() == figure and str(repr(target.kind)).contains("quarto-float")
+    let is-float = target != none and target.func() == figure and str(repr(target.kind)).contains("quarto-")
     if not (in-book and target != none and (is-float or target.func() == math.equation)) { return it }
     let count = if is-float { target.counter } else { counter(math.equation) }
-    let number = [#counter(heading).at(target.location()).first().#count.at(target.location()).first()]
+    let number = [#chapter-at(target.location()).#count.at(target.location()).first()]
     link(target.location(), if it.supplement in (auto, none, []) { number } else [#it.supplement~#number])
   }
 
@@ -98,11 +118,11 @@
   show outline.entry: it => {
     let here = it.element.location()
     let part = part-title.at(here)
-    let earlier = query(heading.where(level: 1).before(here, inclusive: false))
+    let earlier = query(heading.where(level: 1, outlined: true).before(here, inclusive: false))
     if part != none and (earlier == () or part-title.at(earlier.last().location()) != part) {
       block(above: 1.8em, below: 0.9em, strong(part))
     }
-    let number = if it.element.numbering != none { box(width: 1.8em)[#counter(heading).at(here).first()] }
+    let number = if it.element.numbering != none { box(width: 1.8em)[#chapter-at(here)] }
     block(above: if number == none { 1.8em } else { 0.9em }, link(here, number + it.inner()))
   }
   outline(title: none, depth: 1)

@@ -126,3 +126,20 @@ def test_plain_quarto_renders_the_same_report(report, pdf_text):
     assert "the total is 600" in page(report)
     assert "the total is 600" in pdf_text(report / "_site/hwlib.pdf")
     assert (report / "_site/assets/katex/katex.min.js").exists()
+
+
+def test_appendices_and_numbered_callouts_reach_the_pdf(report, hwlib, edit, pdf_text):
+    edit(
+        report / "_quarto.yml",
+        "  - references.qmd\n",
+        "  - references.qmd\n  appendices: [more.qmd]\n",
+    )
+    (report / "more.qmd").write_text(
+        "# More {#sec-more}\n\n$$ 1 $$ {#eq-more}\n\n::: {#lem-more}\nSo.\n:::\n\n"
+        '::: {#nte-more .callout-note title="Heed"}\nThis.\n:::\n'
+    )
+    edit(report / "index.qmd", "See", "@sec-more, @eq-more, @lem-more and @nte-more. See")
+    hwlib(report, "build")
+    text = pdf_text(report / "_site/hwlib.pdf")
+    assert "Appendix A, Equation A.1, Lemma A.1 and Note A.1. See Equation 2.1" in text
+    assert "Note A.1. Heed" in text
