@@ -35,10 +35,10 @@ import matplotlib.pyplot as plt
 plt.plot([6, 7]);
 ```"""
 EDITS = [
-    ("a chapter's words", "spiral-network", "One more sentence."),
-    ("the code of a typical chapter", "logistic-newton", NEW_CELL),
-    ("the code of the slowest chapter", "spiral-network", NEW_CELL),
-    ("in a section, figure, equation and citation", "forest-types", NEW_SECTION),
+    ("editing a chapter's words", "spiral-network", "One more sentence."),
+    ("editing the code of a typical chapter", "logistic-newton", NEW_CELL),
+    ("editing the code of the slowest chapter", "spiral-network", NEW_CELL),
+    ("adding a section, figure, equation and citation", "forest-types", NEW_SECTION),
 ]
 
 
@@ -65,7 +65,7 @@ def build() -> Iterator[str]:
     }
     for work, own, peer, theirs, target in [
         ("Cold `hwlib build`", "cold", "`quarto render`", "plain", 2),
-        *((f"After editing {edit}", edit, "cold build", "cold", 3) for edit, _, _ in EDITS),
+        *((f"After {edit}", edit, "cold build", "cold", 3) for edit, _, _ in EDITS),
         ("After no change", "same", "cold build", "cold", 20),
     ]:
         memory = f"{median[own][1]:.0f} / {median[theirs][1]:.0f}"
