@@ -10,12 +10,20 @@ from .objective import LinearObjective
 
 # The columns must be of about size 1, for this allowance to cover the rounding in a gradient.
 GRADIENT_ROUNDING = 1e-14
+# A gradient above this may well spoil a proof that the one after the last step would give.
+WORTH_MEASURING = 2e-7
 
 
 def proves_overlap(objective: LinearObjective, theta: np.ndarray, gradient_norm: float) -> bool:
-    """Whether the gradient at θ is too small for any direction to separate the classes."""
-    arguments = objective, theta, gradient_norm + GRADIENT_ROUNDING
-    return _by_probabilities(*arguments) or _by_curvature(*arguments)
+    """Whether the gradient at θ is too small for any direction to separate the classes.
+
+    `gradient_norm` may be that of a short step earlier, which is larger.
+    """
+    if _by_probabilities(objective, theta, gradient_norm + GRADIENT_ROUNDING):
+        return True
+    if gradient_norm > WORTH_MEASURING:
+        gradient_norm = math.hypot(*objective.value_and_gradient(theta)[1])
+    return _by_curvature(objective, theta, gradient_norm + GRADIENT_ROUNDING)
 
 
 def _by_probabilities(objective: LinearObjective, theta: np.ndarray, slope: float) -> bool:

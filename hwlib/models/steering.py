@@ -2,10 +2,12 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from ..optim import Newton, Result, Status, newton_direction
+from ..optim.newton import kind_of_stationary_point
 from ..optim.quasi_newton import Course, QuasiNewton, Steer, steer_by
 from ..optim.run import Stop
 from .objective import LinearObjective
@@ -13,9 +15,11 @@ from .objective import LinearObjective
 # Below this many multiplications, a fresh Hessian costs less than the steps that it saves.
 CHEAP_HESSIAN = 1e7
 # Steps that swiftly bring the gradient below this are too short to change the Hessian much.
-ARRIVED = 1e-6
+ARRIVED = 1e-7
 # In the conditioned basis, a true minimum has a gradient far below this share of its value.
 SETTLED = 1e-5
+# Newton's method squares the error, so a step this short ends within about 10⁻¹⁰ of the minimum.
+LAST_STEP = 1e-5
 # One row with a huge value can supply so much curvature that the predicted decrease is tiny far
 # from the minimum. The gradient gives that away, and a stricter run then gets past it.
 # The first tolerance is looser than Newton's own, because one more step follows it.
@@ -27,11 +31,15 @@ STRICTER_RUNS = (
 
 
 class Watched:
-    """An objective that keeps its latest derivatives, and stops a run that falls below `floor`."""
+    """An objective that keeps its latest derivatives, and stops a run whose end is certain.
+
+    That is one that falls below `floor`, or that has only its `last_step` left to take.
+    """
 
     def __init__(self, objective: LinearObjective, floor: float) -> None:
         self.objective, self.floor = objective, floor
         self._norm_at_hessian = self._last_norm = 0.0
+        self.last_step: np.ndarray | None = None
 
     def value(self, theta: np.ndarray) -> float:
         return self.objective.value(theta)
@@ -48,6 +56,11 @@ class Watched:
         if not norm < min(ARRIVED, self._norm_at_hessian / 1e3, self._last_norm / 10):
             self.latest_hessian, self._norm_at_hessian = self.objective.hessian(theta), norm
         self._last_norm = norm
+        if norm <= SETTLED * self._value:
+            step = newton_direction(self.latest_hessian, self.gradient)
+            if step.dot(step) <= LAST_STEP**2:
+                self.last_step = step
+                raise Stop(kind_of_stationary_point(self.latest_hessian))
         return self.latest_hessian
 
 
@@ -76,13 +89,16 @@ def steered_newton(
                 return result
         elif result.trace.gradient_norm[-1] <= SETTLED * result.value:
             # The step that was too small to be worth testing costs nothing to take.
-            gradient = watched.gradient
-            step = (
-                course.direction(gradient)
-                if course
-                else newton_direction(watched.latest_hessian, gradient)
-            )
-            return Result(result.x + step, result.value, result.status, result.trace)
+            gradient, step = watched.gradient, watched.last_step
+            if step is None:
+                steer = (
+                    course.direction
+                    if course
+                    else partial(newton_direction, watched.latest_hessian)
+                )
+                step = steer(gradient)
+            value = result.value + float(gradient.dot(step)) / 2
+            return Result(result.x + step, value, result.status, result.trace)
     return replace(result, status=Status.STALLED)
 
 

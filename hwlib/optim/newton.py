@@ -48,7 +48,7 @@ class Newton(Optimizer):
             direction = newton_direction(hessian, point.gradient)
             predicted_decrease = -point.gradient.dot(direction) / 2
             if predicted_decrease <= self.tol:
-                return _kind_of_stationary_point(hessian)
+                return kind_of_stationary_point(hessian)
             point, step = take_step(self.line_search or 1.0, run, point, direction)
             run.record(point, step)
         return Status.ITERATION_LIMIT
@@ -67,7 +67,7 @@ class Newton(Optimizer):
             hessian = objective.hessian(result.x)
             remaining = -(gradient @ newton_direction(hessian, gradient)) / 2
         if remaining <= UNSEEN_DECREASE * abs(value):
-            return replace(result, status=_kind_of_stationary_point(hessian))
+            return replace(result, status=kind_of_stationary_point(hessian))
         return result
 
 
@@ -88,7 +88,8 @@ def newton_direction(hessian: np.ndarray, gradient: np.ndarray) -> np.ndarray:
     return -axes @ (axes.T @ gradient / sizes)
 
 
-def _kind_of_stationary_point(hessian: np.ndarray) -> Status:
+def kind_of_stationary_point(hessian: np.ndarray) -> Status:
+    """The status of a run that ends where the gradient vanishes and this is the Hessian."""
     factor, failed = dpotrf(hessian)
     if not failed and math.isfinite(np.vdot(hessian, factor)):
         return Status.CONVERGED

@@ -158,3 +158,14 @@ def test_nll_takes_weights_by_label_or_as_a_column():
     expected = -np.log(stats.cauchy.sf(1.3) * stats.cauchy.cdf(2.1))
     for w in (pd.Series({"k": 0.1, "a": 1.0}), [[1.0], [0.1]]):
         assert nll(w, X, y) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_untested_last_step_lands_on_the_maximum(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.standard_t(3, size=(rng.integers(100, 900), 4))
+    y = rng.logistic(size=len(X)) < X @ rng.normal(size=4) / 2
+    fit, peer = fit_binary(X, y), sm.Logit(y, sm.add_constant(X)).fit(disp=0, tol=1e-13)
+    np.testing.assert_allclose(fit.params, peer.params, rtol=0, atol=1e-8)
+    assert fit.llf == pytest.approx(peer.llf, rel=1e-13)
+    np.testing.assert_allclose(fit.predict_proba(X), np.exp(fit.predict_log_proba(X)), rtol=1e-12)
