@@ -1,5 +1,6 @@
 """Timing in turns, after checking that the answers agree."""
 
+import random
 import statistics
 import time
 import tracemalloc
@@ -40,11 +41,13 @@ def in_turns(calls: dict[str, Call], least: int = 3) -> dict[str, float]:
     """Median seconds of each call, over rounds in which each has one turn."""
     times: dict[str, list[float]] = {name: [] for name in calls}
     deadline = time.perf_counter() + SECONDS_A_RACE
+    shuffled = random.Random(0).sample
     for finished in range(200):
         if finished >= least and time.perf_counter() > deadline:
             break
         slowest = max(min(values, default=PAUSE) for values in times.values())
-        for name, call in calls.items():
+        # In a fixed order, each call would always follow the same neighbour, kind or not.
+        for name, call in shuffled([*calls.items()], len(calls)):
             if slowest > LONG_WORK:
                 time.sleep(PAUSE)
             else:
