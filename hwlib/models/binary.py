@@ -181,4 +181,4 @@ def _checked_arguments(w: Any, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray, 
     if labels.dtype.kind not in "biuf" or not ((labels == 0) | (labels == 1)).all():
         labels, classes = encode_labels(y)
         _check_two(classes)
-    return w, matrix, 2.0 * labels - 1.0
+    return w, matrix, SIGNS.take(labels.astype(np.intp))

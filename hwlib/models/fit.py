@@ -30,7 +30,8 @@ class LinearFit(ABC):
     - `converged`, `status`, `iterations`, `trace`: how the optimiser fared. The trace's steps
       and gradient norms are those of the conditioned problem; its iterates are like `params`.
       The default optimiser begins from a good guess, not from zero; on a long table, every
-      optimiser begins from the fit to a sample of the rows.
+      optimiser begins from the fit to a sample of the rows. The default optimiser also ends
+      with one short step that is not in the trace.
     """
 
     def __init__(self, solution: Solution) -> None:

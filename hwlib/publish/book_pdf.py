@@ -21,6 +21,7 @@ from hwlib.publish.stage import (
     SITE,
     book_config,
     copy_files,
+    figure_folder,
     files_under,
     lay_out,
     mentions,
@@ -134,7 +135,7 @@ def _typst(code: str) -> Block:
 
 
 def _figures(page: Chapter, folder: Path) -> list[Path]:
-    return files_under(folder / f"{page.path.removesuffix('.qmd')}_files")
+    return files_under(folder / figure_folder(page))
 
 
 def _without_raw_html(page: Chapter) -> Chapter:

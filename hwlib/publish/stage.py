@@ -82,6 +82,11 @@ def notebook_path(page: Chapter) -> str:
     return page.path.removesuffix(".qmd") + ".ipynb"
 
 
+def figure_folder(page: Chapter) -> str:
+    """Where Quarto puts the figures that the page's cells drew."""
+    return page.path.removesuffix(".qmd") + "_files"
+
+
 def notebook_json(page: Chapter) -> str:
     cells = []
     if page.front_matter:

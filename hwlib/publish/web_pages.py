@@ -13,6 +13,7 @@ from hwlib.publish.stage import (
     SITE,
     book_config,
     copy_files,
+    figure_folder,
     files_under,
     lay_out,
     mentions,
@@ -54,7 +55,7 @@ def _render_singly(folder: Path, pages: list[Chapter], changed: list[Chapter]) -
             return False
         page, before = waiting.pop(0), _shown_elsewhere(folder)
         say(f"Rendering {page.name}")
-        shutil.rmtree(folder / SITE / f"{page.path.removesuffix('.qmd')}_files", ignore_errors=True)
+        shutil.rmtree(folder / SITE / figure_folder(page), ignore_errors=True)
         try:
             render(folder, pages, notebook_path(page), "--to", "html")
         except ValueError:
