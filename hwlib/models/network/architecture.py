@@ -12,7 +12,9 @@ from .activations import RELU, Activation
 from .propagation import Layer, feedforward
 
 # Rows pass through in blocks of this many, so memory does not grow with the data.
-BLOCK_ROWS = 1024
+# Columns a power of two apart would compete for the same places in the cache.
+BLOCK_ROWS = 1008
+CACHE_LINE_BYTES = 64
 
 
 @dataclass(frozen=True)
@@ -56,11 +58,11 @@ class Architecture:
     def layers(self, rows: int, dtype: DTypeLike = float) -> list[Layer]:
         """Working arrays for `rows` observations, to be reused by pass after pass."""
         # Stored by columns, the outputs are one block of memory beside the column of ones.
-        values = [np.ones((rows, size + self.biases), dtype, order="F") for size in self.sizes]
+        values = [_ones(rows, size + self.biases, dtype) for size in self.sizes]
         outputs = [A[:, :size] for A, size in zip(values[1:], self.sizes[1:], strict=True)]
         activations = [self.hidden] * (len(self.sizes) - 2) + [self.output]
         return [
-            Layer(activation, inputs, A, np.empty_like(A))
+            Layer(activation, inputs, A, _ones(rows, A.shape[1], dtype))
             for activation, inputs, A in zip(activations, values[:-1], outputs, strict=True)
         ]
 
@@ -74,6 +76,13 @@ class Architecture:
                 layers = self.layers(len(block), X.dtype)
             result[start : start + BLOCK_ROWS] = feedforward(weights, layers, block)
         return result
+
+
+def _ones(rows: int, columns: int, dtype: DTypeLike) -> np.ndarray:
+    """Stored by columns from the start of a cache line, so that no wide load straddles two."""
+    memory = np.ones(rows * columns + CACHE_LINE_BYTES, dtype)
+    first = -memory.ctypes.data % CACHE_LINE_BYTES // memory.itemsize
+    return memory[first : first + rows * columns].reshape((rows, columns), order="F")
 
 
 def he_start(network: Architecture, seed: int) -> list[np.ndarray]:

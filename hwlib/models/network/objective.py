@@ -83,7 +83,7 @@ class NetworkObjective:
         return 0.0 if self.penalty is None else float(theta @ (self.penalty * theta)) / 2
 
     def _penalty_gradient(self, theta: np.ndarray) -> np.ndarray:
-        return np.zeros_like(theta) if self.penalty is None else self.penalty * theta
+        return np.zeros(len(theta), theta.dtype) if self.penalty is None else self.penalty * theta
 
 
 def _penalty(architecture: Architecture, l2: float, scale: np.ndarray | float) -> np.ndarray:

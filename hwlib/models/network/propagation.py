@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .activations import Activation
+from .products import matmul
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +33,7 @@ def feedforward(
     """Pass X through the layers, which keep their outputs; return the last."""
     layers[0].inputs[:, : X.shape[1]] = X
     for W, layer in zip(weights, layers, strict=True):
-        Z = np.matmul(layer.inputs, W, out=layer.outputs)  # Z = A W
+        Z = matmul(layer.inputs, W, out=layer.outputs)  # Z = A W
         if layer.activation:
             layer.activation.apply(Z, out=Z)  # A = g(Z), the next layer's inputs
     return layers[-1].outputs
@@ -51,9 +52,9 @@ def backpropagate(
         layer = layers[k]
         if layer.activation:
             delta *= layer.activation.slope(layer.outputs)  # Δ = ∂L/∂A ⊙ g′(Z)
-        np.matmul(layer.inputs.T, delta, out=gradients[k])  # ∂L/∂W = Aᵀ Δ
+        matmul(layer.inputs.T, delta, out=gradients[k])  # ∂L/∂W = Aᵀ Δ
         if k > 0:
             below = layers[k - 1].delta
             W = weights[k][: below.shape[1]]  # without its row of biases
-            delta = np.matmul(delta, W.T, out=below)  # ∂L/∂A = Δ Wᵀ
+            delta = matmul(delta, W.T, out=below)  # ∂L/∂A = Δ Wᵀ
     return gradients
