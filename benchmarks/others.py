@@ -16,6 +16,8 @@ from benchmarks.timing import duration, in_turns, race
 from hwlib import SeparationError, find_area, fit_binary, fit_softmax, get_position
 from hwlib.data import load_dataset
 
+unpenalised = partial(LogisticRegression, C=np.inf, solver="newton-cholesky", tol=1e-10)
+
 
 def other_calls() -> Iterator[str]:
     X, y = table(10**5, 20)
@@ -25,21 +27,18 @@ def other_calls() -> Iterator[str]:
         yield logit_race(f"Logit, 2,000 × 300, {kind}", *table(2000, 300, correlation=correlation))
     yield softmax_race("Softmax, 20,000 × 20, 20 classes", *table(20_000, 20, classes=20), 0.0)
 
-    peer = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10)
-    ours, theirs = fit_binary(X, y), peer.fit(X, y)
+    ours, theirs = fit_binary(X, y), unpenalised().fit(X, y)
     for method in ("predict", "predict_proba"):
         calls = [partial(getattr(fit, method), X) for fit in (ours, theirs)]
         yield race(f"`{method}`, 100,000 × 20", calls[0], {"scikit-learn": calls[1]}, 1e-6)
 
-    def refuse() -> bool:
-        with contextlib.suppress(SeparationError):
-            return not fit_binary(X, X.sum(axis=1) > 0)
-        return True
-
-    def answer_anyway() -> bool:
-        return bool(peer.fit(X, X.sum(axis=1) > 0))
-
-    yield race("Separable, 100,000 × 20", refuse, {"newton-cholesky": answer_anyway}, 0)
+    yield _separated_race("Separable, 100,000 × 20", X, X.sum(axis=1) > 0)
+    for shape in (2000, 300), (10**6, 30):
+        marked, labels = table(*shape)
+        marked[:, -1] = 0
+        marked[np.flatnonzero(labels)[:7], -1] = 1
+        work = "Separated by one rare category, {:,} × {}".format(*shape)
+        yield _separated_race(work, marked, labels)
 
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "large.csv")
@@ -48,6 +47,18 @@ def other_calls() -> Iterator[str]:
         yield race(
             "Read a CSV, 100,000 × 21", lambda: load_dataset(str(file), target="y").X, read, 1e-12
         )
+
+
+def _separated_race(work: str, X: np.ndarray, y: np.ndarray) -> str:
+    def refuse() -> bool:
+        with contextlib.suppress(SeparationError):
+            return not fit_binary(X, y)
+        return True
+
+    def answer_anyway() -> bool:
+        return bool(unpenalised().fit(X, y))
+
+    return race(work, refuse, {"newton-cholesky": answer_anyway}, 0)
 
 
 def scaling() -> Iterator[str]:

@@ -13,6 +13,8 @@ from .design import Data, prepare
 from .margins import STRICT, MarginProgram
 from .wording import listing
 
+ALL = slice(None)
+
 
 class SeparationError(ValueError):
     """The classes are separated, so no finite coefficients maximise the likelihood."""
@@ -72,16 +74,16 @@ def separating_direction(program: MarginProgram) -> tuple[np.ndarray, np.ndarray
     return direction, positive
 
 
-def separation_of(data: Data, intercept: bool) -> Separation:
-    """`find_separation`, for data that is already encoded."""
-    classes = data.classes.tolist()
-    program = MarginProgram(data.matrix, data.codes, len(classes), intercept)
+def separation_of(data: Data, intercept: bool, among: np.ndarray | slice = ALL) -> Separation:
+    """`find_separation`, for encoded data, as if it had only the columns `among`."""
+    X, classes = data.matrix[:, among], data.classes.tolist()
+    program = MarginProgram(X, data.codes, len(classes), intercept)
     direction, positive = separating_direction(program)
     used = np.abs(direction[int(intercept) :]).max(axis=1) > STRICT
-    columns = tuple(name for name, flag in zip(data.design.names, used, strict=True) if flag)
+    columns = tuple(np.array(data.design.names, dtype=object)[among][used])
 
     direction = program.in_user_units(direction)
-    scores = data.matrix @ direction[int(intercept) :] + intercept * direction[0]
+    scores = X @ direction[int(intercept) :] + intercept * direction[0]
     margins = scores[~program.rivals] - np.where(program.rivals, scores, -np.inf).max(axis=1)
     direction = direction[:, 1] if len(classes) == 2 else direction[:, 1:]
     if not positive.any():

@@ -15,7 +15,8 @@ from .design import Data
 from .objective import LinearObjective, Problem
 from .overlap import proves_overlap
 from .pilot import pilot_data
-from .separation import separation_error, separation_of
+from .runaway import separation_after
+from .separation import separation_error
 from .starts import discriminant_start
 from .steering import steered_newton
 from .threads import threads_for
@@ -149,7 +150,7 @@ def _check_separation(
         return run, False
     data, found = objective.problem.data, None
     if run.status is not Status.NO_MINIMUM:
-        found = separation_of(data, objective.problem.basis.intercept)
+        found = separation_after(objective, run)
         if not found.separable:
             return run, False
     if not allowed:
