@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..optim import Result
+from .design import Data
 from .objective import LinearObjective
 from .separation import Separation, separation_of
 
@@ -12,19 +13,18 @@ FLAT = 1e-6
 INVOLVED = 1e-7
 
 
-def separation_after(objective: LinearObjective, run: Result) -> Separation:
-    """The linear programs' verdict, given Newton's run on a logit or softmax objective.
+def runaway_separation(data: Data, objective: LinearObjective, run: Result) -> Separation | None:
+    """The separation of `data` to which Newton's run, on all or some of its rows, points.
 
     A rule that separates by a few columns separates the whole table, and takes far smaller
-    programs to find. Only all the columns can show that there is none.
+    linear programs to find. None proves nothing: only all the columns can rule separation out.
     """
-    data, intercept = objective.problem.data, objective.problem.basis.intercept
-    if run.converged:
-        suspects = _runaway_columns(objective, run.x)
-        is_narrower = 0 < suspects.sum() <= len(suspects) / 2
-        if is_narrower and (found := separation_of(data, intercept, among=suspects)):
-            return found
-    return separation_of(data, intercept)
+    if not run.converged:
+        return None
+    suspects = _runaway_columns(objective, run.x)
+    if not 0 < suspects.sum() <= len(suspects) / 2:
+        return None
+    return separation_of(data, objective.problem.basis.intercept, among=suspects) or None
 
 
 def _runaway_columns(objective: LinearObjective, theta: np.ndarray) -> np.ndarray:

@@ -14,9 +14,9 @@ from .conditioning import DependentColumnsError, learn_basis
 from .design import Data
 from .objective import LinearObjective, Problem
 from .overlap import proves_overlap
-from .pilot import pilot_data
-from .runaway import separation_after
-from .separation import separation_error
+from .pilot import choose_pilot
+from .runaway import runaway_separation
+from .separation import separation_error, separation_of
 from .starts import discriminant_start
 from .steering import steered_newton
 from .threads import threads_for
@@ -44,6 +44,17 @@ class Solution(NamedTuple):
     result: Result
 
 
+class Problems(NamedTuple):
+    """The whole problem and the pilot's, in one basis. They may be the same object.
+
+    An `enriched` pilot has every row of the rare categories.
+    """
+
+    whole: Problem
+    pilot: Problem
+    enriched: bool = False
+
+
 def solve(
     data: Data,
     model: Model,
@@ -58,13 +69,13 @@ def solve(
             f"optimizer must be Newton(), GradientDescent(), SGD() or BFGS(), not {optimizer!r}."
         )
     with threads_for((data.matrix.shape[1] + intercept) * (len(data.classes) - 1)):
-        whole, pilot = _problems(data, l2, bool(intercept))
-        return _solve(model, whole, pilot, optimizer, allow_separation)
+        return _solve(model, _problems(data, l2, bool(intercept)), optimizer, allow_separation)
 
 
 def _solve(
-    model: Model, whole: Problem, pilot: Problem, optimizer: Optimizer, allow_separation: bool
+    model: Model, problems: Problems, optimizer: Optimizer, allow_separation: bool
 ) -> Solution:
+    whole, pilot, enriched = problems
     objective = model.objective(whole)
     is_default = optimizer is DEFAULT_OPTIMIZER or optimizer == DEFAULT_OPTIMIZER
 
@@ -73,9 +84,10 @@ def _solve(
         canonical = model.canonical or model.objective
         lead, proved = (None, False) if pilot is whole else _try_overlap(canonical(pilot))
         if not proved:
-            pilot = whole
             checked = canonical(whole) if model.canonical else objective
-            lead, separated = _check_separation(checked, lead, allow_separation)
+            witness = canonical(pilot) if enriched else None
+            lead, separated = _check_separation(checked, lead, witness, allow_separation)
+            pilot = whole
             if separated:
                 stopped = minimize_balanced(optimizer, objective, model.starts(objective)[0])
                 return Solution(objective, replace(stopped, status=Status.NO_MINIMUM))
@@ -88,7 +100,8 @@ def _solve(
     if pilot is whole and is_default and lead and lead.converged:
         return Solution(objective, lead)
     leads = [] if pilot is whole else [lead] if lead else _local_optima(model, pilot)
-    return Solution(objective, _minimize(model, objective, optimizer, leads, pilot))
+    guide = whole if enriched else pilot  # rare rows would overstate the pilot's curvature
+    return Solution(objective, _minimize(model, objective, optimizer, leads, pilot, guide))
 
 
 def _minimize(
@@ -97,35 +110,38 @@ def _minimize(
     optimizer: Optimizer,
     leads: Sequence[Result],
     pilot: Problem,
+    guide: Problem,
 ) -> Result:
-    """The best run from the pilot's optima and, unless those suffice, the model's own starts."""
+    """The best run from the pilot's optima and, unless those suffice, the model's own starts.
+
+    The Hessian of `guide` steers the first steps from an optimum.
+    """
     is_default = optimizer == DEFAULT_OPTIMIZER
     # A pilot that only left out wild rows knows nothing of optima that those rows create.
     trusted = 2 * len(pilot.data.codes) < objective.rows
 
-    def run(start: np.ndarray, guide: LinearObjective | None = None) -> Result:
+    def run(start: np.ndarray, steering: LinearObjective | None = None) -> Result:
         if is_default:
-            return steered_newton(objective, start, guide)
+            return steered_newton(objective, start, steering)
         return minimize_balanced(optimizer, objective, start)
 
-    results = [run(lead.x, model.objective(pilot)) for lead in leads]
+    results = [run(lead.x, model.objective(guide)) for lead in leads]
     if not trusted or (is_default and not _best(results).converged):
         results += map(run, model.starts(objective))
     return _best(results)
 
 
-def _problems(data: Data, l2: float, intercept: bool) -> tuple[Problem, Problem]:
-    """The whole problem and the pilot's, in one basis. They may be the same object."""
-    classes = len(data.classes)
-    part, centre = pilot_data(data)
+def _problems(data: Data, l2: float, intercept: bool) -> Problems:
+    part, centre, enriched = choose_pilot(data)
     if part is not data:
         with contextlib.suppress(DependentColumnsError):  # all the rows may yet have full rank
             basis = learn_basis(part, centre, intercept, l2)
             whole = Problem(data, basis, l2)
-            has_every_class = np.bincount(part.codes, minlength=classes).all()
-            return whole, Problem(part, basis, l2) if has_every_class else whole
+            has_every_class = np.bincount(part.codes, minlength=len(data.classes)).all()
+            pilot = Problem(part, basis, l2) if has_every_class else whole
+            return Problems(whole, pilot, enriched)
     whole = Problem(data, learn_basis(data, centre, intercept, l2), l2)
-    return whole, whole
+    return Problems(whole, whole)
 
 
 def _try_overlap(objective: LinearObjective, lead: Result | None = None) -> tuple[Result, bool]:
@@ -142,17 +158,23 @@ def _try_overlap(objective: LinearObjective, lead: Result | None = None) -> tupl
 
 
 def _check_separation(
-    objective: LinearObjective, lead: Result | None, allowed: bool
+    objective: LinearObjective, lead: Result | None, witness: LinearObjective | None, allowed: bool
 ) -> tuple[Result, bool]:
-    """Newton's run, and whether the classes are separated. In doubt, a linear program decides."""
-    run, proved = _try_overlap(objective, lead)
-    if proved:
-        return run, False
-    data, found = objective.problem.data, None
-    if run.status is not Status.NO_MINIMUM:
-        found = separation_after(objective, run)
-        if not found.separable:
+    """Newton's run, and whether the classes are separated. In doubt, a linear program decides.
+
+    `witness` is the objective of the `lead` run, if its rows would show a separating category.
+    """
+    data, intercept = objective.problem.data, objective.problem.basis.intercept
+    if lead and witness and (found := runaway_separation(data, witness, lead)):
+        run = lead
+    else:
+        (run, proved), found = _try_overlap(objective, lead), None
+        if proved:
             return run, False
+        if run.status is not Status.NO_MINIMUM:
+            found = runaway_separation(data, objective, run) or separation_of(data, intercept)
+            if not found.separable:
+                return run, False
     if not allowed:
         raise separation_error(data, found)
     return run, True
