@@ -11,7 +11,7 @@ import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.fits import logit_race, softmax_race
-from benchmarks.inputs import table
+from benchmarks.inputs import table, table_with_categories
 from benchmarks.timing import duration, in_turns, race
 from hwlib import SeparationError, find_area, fit_binary, fit_softmax, get_position
 from hwlib.data import load_dataset
@@ -25,6 +25,8 @@ def other_calls() -> Iterator[str]:
     yield logit_race("Logit, DataFrame, 100,000 × 20", frame, y)
     for kind, correlation in [("independent", 0.0), ("correlated", 0.9)]:
         yield logit_race(f"Logit, 2,000 × 300, {kind}", *table(2000, 300, correlation=correlation))
+    categories = table_with_categories(150_000, levels=50, columns=6)
+    yield logit_race("Logit, 150,000 rows, 50 categories, most of them rare", *categories)
     yield softmax_race("Softmax, 20,000 × 20, 20 classes", *table(20_000, 20, classes=20), 0.0)
 
     ours, theirs = fit_binary(X, y), unpenalised().fit(X, y)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
+from typing import TypeGuard
 
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrtri
@@ -17,6 +18,9 @@ LEG_STEPS, LEG_EPOCHS, MOST_SGD_LEGS = 200, 25, 8
 LEAST_CURVATURE = 1e-6
 # The steps of a leg of SGD add up to about this many Newton steps. More would only add noise.
 SGD_REACH = 3.0
+# The step suits the mean curvature, and a batch with one unusual row can have far more. A leg that
+# this wrecks is run again with shorter steps: M is divided by RETREAT, and so steps by its square.
+RETREAT, MOST_RETREATS = 3.0, 8
 
 
 class Balanced:
@@ -62,15 +66,36 @@ def minimize_balanced(
     if "hessian" in optimizer.needs:
         return optimizer.minimize(objective, start)
     results: list[Result] = []
+    retreats_left = MOST_RETREATS if _sets_own_step(optimizer) else 0
     for leg, length, stretch in _legs(optimizer, objective.rows):
         mixer = _whitener(objective, start) if results else _class_mixer(len(objective.classes))
         if mixer is None:
             break
-        results.append(result := Balanced(objective, stretch * mixer).minimize(leg, start))
+        result = Balanced(objective, stretch * mixer).minimize(leg, start)
+        while retreats_left and _is_wrecked(result, length, results, objective):
+            retreats_left, stretch = retreats_left - 1, stretch / RETREAT
+            result = Balanced(objective, stretch * mixer).minimize(leg, start)
+        results.append(result)
         if result.converged or result.iterations < length:
             break
         start = result.x
     return _joined(results)
+
+
+def _sets_own_step(optimizer: Optimizer) -> TypeGuard[SGD]:
+    return isinstance(optimizer, SGD) and optimizer.step is None and optimizer.epochs > 0
+
+
+def _is_wrecked(
+    leg: Result, length: int, earlier: Sequence[Result], objective: LinearObjective
+) -> bool:
+    """Whether a leg overflowed, ended above the run's start, or rose by more than noise.
+
+    Noise is allowed one unit of log-likelihood for each parameter.
+    """
+    first = (earlier[0] if earlier else leg).trace.value[0]
+    allowed = min(first, leg.trace.value[0] + objective.size / objective.rows)
+    return leg.status is Status.DIVERGED and (leg.iterations < length or leg.value > allowed)
 
 
 def _class_mixer(K: int) -> np.ndarray:
@@ -99,7 +124,7 @@ def _legs(optimizer: Optimizer, rows: int) -> Iterator[tuple[Optimizer, int, flo
         for done in range(0, optimizer.max_iter or 1, LEG_STEPS):
             steps = min(LEG_STEPS, optimizer.max_iter - done)
             yield replace(optimizer, max_iter=steps), steps, 1.0
-    elif isinstance(optimizer, SGD) and optimizer.step is None and optimizer.epochs:
+    elif _sets_own_step(optimizer):
         count = min(optimizer.epochs // LEG_EPOCHS, MOST_SGD_LEGS) or 1
         every = optimizer.record_every or math.ceil(optimizer.epochs / DEFAULT_RECORDS)
         for k in range(count):
