@@ -14,8 +14,8 @@ def awkward_table(kind, rows):
         X[:, 0] = np.arange(rows) < 10
     elif kind == "skewed":
         X = np.exp(1.3 * X)
-    scores = 0.7 * (X - np.median(X, axis=0)).clip(-3, 3) @ rng.normal(size=4)
-    y = rng.random(rows) < expit(scores)
+    draws, weights = rng.random(rows), 0.7 * rng.normal(size=4)
+    y = draws < expit((X - np.median(X, axis=0)).clip(-3, 3) @ weights)
     y[:2] = False, True
     return X, y
 
