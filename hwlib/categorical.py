@@ -6,7 +6,7 @@ Classes are numbered 1, …, k. The last is the reference, so η and T have k �
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hwlib.models.labels import MAX_CLASSES
+from hwlib.models.inputs.labels import MAX_CLASSES
 from hwlib.models.softmax import SoftmaxObjective, log_softmax, softmax
 from hwlib.rrandom import whole_number
 

@@ -1,10 +1,9 @@
 """R's random stream, so that numbers published from R come out to the last digit."""
 
-from numbers import Real
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
+
+from hwlib.checks import whole_number
 
 MAX_SEED = 2**31 - 1
 MAX_DRAWS = 10**8
@@ -14,18 +13,6 @@ MAX_POPULATION = 10**7
 WORD = 2.0**-32
 # R never returns a uniform of exactly 0: it gives this instead.
 SMALLEST_UNIFORM = 0.5 / (2**32 - 1)
-
-
-def whole_number(name: str, value: Any, lowest: int, highest: int) -> int:
-    """Return `value` as an int. A whole float such as 1e6 will do.
-
-    Raises ValueError, naming `name`, unless it is a whole number from `lowest` to `highest`.
-    """
-    is_number: bool = isinstance(value, Real) and not isinstance(value, bool)
-    if is_number and lowest <= value <= highest and value % 1 == 0:
-        return int(value)
-    shown = repr(value) if isinstance(value, str) else " ".join(str(value).split())[:40]
-    raise ValueError(f"{name} must be a whole number from {lowest:,} to {highest:,}, not {shown}.")
 
 
 def _twister_key(seed: int) -> NDArray[np.uint32]:

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from hwlib.cells import MISSING_MARKS, is_number, number, share_a_unit
-from hwlib.models.columns import MAX_TEXT_LEVELS, like_ids
-from hwlib.models.wording import quote
+from hwlib.models.inputs.columns import MAX_TEXT_LEVELS, like_ids
+from hwlib.wording import quote
 
 from .table import Table
 

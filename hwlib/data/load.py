@@ -11,8 +11,8 @@ import pandas as pd
 from hwlib.cells import MISSING_MARKS, folded, tidy
 from hwlib.evaluation.splits import Split
 from hwlib.fetch import Unavailable
-from hwlib.models.labels import MAX_CLASSES
-from hwlib.models.wording import listing, quote
+from hwlib.models.inputs.labels import MAX_CLASSES
+from hwlib.wording import quote, quote_list
 
 from .builtin import BUILTINS
 from .columns import as_categories, holds_numbers, label_key, refuse_identifier
@@ -117,7 +117,9 @@ def _read(
             raise ValueError(f"The {key} data has its own test rows. Leave test out.")
         tables, target = BUILTINS[key].read(verbatim), target or BUILTINS[key].target
     elif not Path(data).expanduser().is_file():
-        raise ValueError(f"data must be {listing(BUILTINS)} or a file; there is no file '{data}'.")
+        raise ValueError(
+            f"data must be {quote_list(BUILTINS)} or a file; there is no file '{data}'."
+        )
     elif not target:
         raise ValueError(f"Say which column of {tidy(Path(data).name)} to predict: target=COLUMN.")
     else:
@@ -219,7 +221,7 @@ def _positive(labels: pd.Series, wanted: str, about: About) -> str:
             return label
     raise ValueError(
         f"positive={quote(wanted)} is not a label of {quote(labels.name)}. "
-        f"Choose from {listing(classes, 30)}."
+        f"Choose from {quote_list(classes, 30)}."
     )
 
 

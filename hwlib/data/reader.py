@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from hwlib.cells import MISSING_MARKS, tidy
-from hwlib.models.wording import listing
+from hwlib.wording import quote_list
 
 from .layout import Heading, Layout, columns_of, find_layout
 from .sheets import read_sheets
@@ -58,7 +58,7 @@ def _choose(layouts: list[Layout], source: str) -> Layout:
         raise ValueError(f"{source} is empty. Save the table again.")
     expected = [layout for layout in layouts if layout.as_expected]
     if len(expected) > 1:
-        titles = listing(layout.sheet.title for layout in expected)
+        titles = quote_list(layout.sheet.title for layout in expected)
         raise ValueError(f"{source} has such a table on each of the sheets {titles}. Keep one.")
     return expected[0] if expected else max(layouts, key=lambda layout: len(layout.sheet.text))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hwlib.cells import folded
-from hwlib.models.wording import listing, quote
+from hwlib.wording import quote, quote_list
 
 from .layout import columns_of
 from .reader import read_table
@@ -56,7 +56,8 @@ def read_roster(path: str | Path) -> list[Student]:
     if id_column is None or not name_columns:
         raise ValueError(
             f"{table.source} has no column {'name' if id_column is not None else 'id'!r}. Its "
-            f"columns are {listing(filter(None, table.names), 30)}. Head two of them id and name."
+            f"columns are {quote_list(filter(None, table.names), 30)}. "
+            "Head two of them id and name."
         )
     if len(table.cells) > MAX_STUDENTS:
         raise ValueError(
@@ -97,7 +98,7 @@ def _find(table: Table, headings: Sequence[str]) -> int | None:
     found: list[int] = []
     for heading in headings:
         if len(columns := columns_of([_pattern(heading)], table.names)) > 1:
-            names = listing(table.names[column] for column in sorted(columns))
+            names = quote_list(table.names[column] for column in sorted(columns))
             raise ValueError(f"{table.source} has two columns {names}. Rename one.")
         found += columns
     return min(found, key=lambda column: not any(table.text(column)), default=None)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from hwlib.cells import MISSING_MARKS, decimal_marks, folded, number, tidy
-from hwlib.models.wording import listing, quote
+from hwlib.wording import quote, quote_list
 
 _CURRENCY_OR_PERCENT = re.compile(r" ?[$€£¥%] ?")
 
@@ -34,7 +34,7 @@ class Table:
         if not found:
             raise ValueError(
                 f"{self.source} has no column {quote(name)}. "
-                f"Its columns are {listing(filter(None, self.names), 30)}."
+                f"Its columns are {quote_list(filter(None, self.names), 30)}."
             )
         return found[0]
 

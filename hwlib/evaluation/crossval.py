@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from hwlib.models.design import with_shared_levels
-from hwlib.models.frames import check_aligned
-from hwlib.models.labels import complete_labels
+from hwlib.models.inputs.design import with_shared_levels
+from hwlib.models.inputs.frames import check_aligned
+from hwlib.models.inputs.labels import complete_labels
 from hwlib.progress import track
 
 from .scaling import Standardiser

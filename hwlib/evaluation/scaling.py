@@ -6,8 +6,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from hwlib.models.frames import as_pandas
-from hwlib.models.wording import quote
+from hwlib.models.inputs.frames import as_pandas
+from hwlib.wording import quote
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from hwlib.models.frames import check_aligned
-from hwlib.models.labels import class_codes, complete_labels
-from hwlib.rrandom import whole_number
+from hwlib.checks import whole_number
+from hwlib.models.inputs.frames import check_aligned
+from hwlib.models.inputs.labels import class_codes, complete_labels
 
 
 @dataclass(frozen=True, eq=False)

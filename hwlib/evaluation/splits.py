@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from hwlib.models.labels import complete_labels
-from hwlib.rrandom import RRandom, whole_number
+from hwlib.checks import whole_number
+from hwlib.models.inputs.labels import complete_labels
+from hwlib.rrandom import RRandom
 
 MAX_REPEATS = 1_000
 

@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from ..optim import Optimizer
-from .blocks import Matrix, weighted_gram
-from .design import Design, check_paired
-from .fit import LinearFit
-from .labels import as_labels, encode_labels
-from .links import Link, get_link
-from .objective import LinearObjective, Problem, checked_data
-from .peaks import promising_starts
-from .solver import DEFAULT_OPTIMIZER, Model, Solution, solve
-from .wording import listing
+from hwlib.models.fit import LinearFit
+from hwlib.models.inputs.design import Design, check_paired
+from hwlib.models.inputs.labels import as_labels, encode_labels
+from hwlib.models.links import Link, get_link
+from hwlib.models.numerics.blocks import Matrix, weighted_gram
+from hwlib.models.objective import LinearObjective, Problem, checked_data
+from hwlib.models.solve import DEFAULT_OPTIMIZER, Model, Solution, solve
+from hwlib.models.starts.multistart import promising_starts
+from hwlib.optim import Optimizer
+from hwlib.wording import quote_list
 
 SIGNS = np.array([-1.0, 1.0])  # of the first class and the second
 
@@ -160,7 +160,7 @@ def _starts(objective: LinearObjective, link: Link) -> list[np.ndarray]:
 def _check_two(classes: np.ndarray) -> None:
     if len(classes) != 2:
         raise ValueError(
-            f"y holds {len(classes)} classes ({listing(classes)}) and a binary model takes two: "
+            f"y holds {len(classes)} classes ({quote_list(classes)}) and a binary model takes two: "
             "use fit_softmax, or merge classes."
         )
 
@@ -175,7 +175,7 @@ def _checked_arguments(w: Any, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray, 
     if w.shape != matrix.shape[1:] or not np.isfinite(w).all():
         raise ValueError(
             f"w must hold a finite number for each of the {matrix.shape[1]} columns of X, "
-            f"not {listing(w)}."
+            f"not {quote_list(w)}."
         )
     # Zeros and ones speak for themselves, even if only one of them occurs.
     if labels.dtype.kind not in "biuf" or not ((labels == 0) | (labels == 1)).all():

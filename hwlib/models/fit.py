@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from scipy.linalg.lapack import dposv
 
-from ..optim import Status
-from .solver import Solution
-from .summary import Summary
+from hwlib.models.solve import Solution
+from hwlib.models.summary import summarise
+from hwlib.optim import Status
+from hwlib.summary import Summary
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -121,11 +122,11 @@ class LinearFit(ABC):
 
     def summary(self) -> Summary:
         """The coefficients and how the fit went, to print or to display in a notebook."""
-        return Summary.of(self)
+        return summarise(self)
 
     def plot(self) -> "Figure":
         """The weights, with 95% intervals where they exist, beside the optimiser's descent."""
-        from ..plots.fits import plot_fit
+        from hwlib.plots.fits import plot_fit
 
         return plot_fit(self)
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ..optim.settings import check_number
-from .blocks import WIDE, Matrix, row_blocks
-from .conditioning import Basis
-from .design import Data, prepare
+from hwlib.checks import check_number
+from hwlib.models.inputs.design import Data, prepare
+from hwlib.models.numerics.blocks import WIDE, Matrix, row_blocks
+from hwlib.models.numerics.whitening import Basis
 
 MAX_PARAMETERS = 8_000
 # Up to this size it is quickest to form the conditioned matrix once and keep it.

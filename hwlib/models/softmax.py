@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ..optim import Optimizer
-from .blocks import Matrix, weighted_grams
-from .fit import LinearFit
-from .objective import LinearObjective, checked_data
-from .solver import DEFAULT_OPTIMIZER, Model, solve
+from hwlib.models.fit import LinearFit
+from hwlib.models.numerics.blocks import Matrix, weighted_grams
+from hwlib.models.objective import LinearObjective, checked_data
+from hwlib.models.solve import DEFAULT_OPTIMIZER, Model, solve
+from hwlib.optim import Optimizer
 
 
 def log_softmax(scores: np.ndarray, axis: int = -1) -> np.ndarray:

@@ -6,11 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from ..optim import Newton, Result, Status, newton_direction
-from ..optim.newton import kind_of_stationary_point
-from ..optim.quasi_newton import Course, QuasiNewton, Steer, steer_by
-from ..optim.run import Stop
-from .objective import LinearObjective
+from hwlib.models.objective import LinearObjective
+from hwlib.optim import Newton, Result, Status, newton_direction
+from hwlib.optim.newton import kind_of_stationary_point
+from hwlib.optim.quasi_newton import Course, QuasiNewton, Steer, steer_by
+from hwlib.optim.run import Stop
 
 # Below this many multiplications, a fresh Hessian costs less than the steps that it saves.
 CHEAP_HESSIAN = 1e7

@@ -1,53 +1,19 @@
-"""A fit's summary, as plain text or as Markdown."""
+"""The summary of a linear fit."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.special import ndtr
 
+from hwlib.summary import Summary, Table
+
 if TYPE_CHECKING:
-    from .fit import LinearFit
-
-Rows = Sequence[Sequence[str]]
+    from hwlib.models.fit import LinearFit
 
 
-class Summary(str):
-    """Text that prints as aligned columns, and that a notebook shows as a Markdown table."""
-
-    _parts: tuple[Sequence[str], Rows, int]
-
-    @classmethod
-    def of_table(cls, notes: Sequence[str], rows: Rows, labels: int) -> "Summary":
-        """Sentences, then `rows` with the header first. The first `labels` columns are words."""
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = [
-            "  ".join(
-                cell.ljust(width) if j < labels else cell.rjust(width)
-                for j, (cell, width) in enumerate(zip(row, widths, strict=True))
-            ).rstrip()
-            for row in rows
-        ]
-        summary = cls("\n".join([*notes, "", *lines]))
-        summary._parts = notes, rows, labels
-        return summary
-
-    @classmethod
-    def of(cls, fit: "LinearFit") -> "Summary":
-        """The summary of a binary or softmax fit."""
-        return cls.of_table(_notes(fit), _rows(fit), labels=fit.params.ndim)
-
-    def __repr__(self) -> str:
-        return str(self)
-
-    def _repr_markdown_(self) -> str:
-        from ..report.markdown import escape
-
-        notes, (header, *body), labels = self._parts
-        rule = [":--"] * labels + ["--:"] * (len(header) - labels)
-        cells = [[*map(escape, row[:labels]), *row[labels:]] for row in body]
-        table = ["| " + " | ".join(row) + " |" for row in [header, rule, *cells]]
-        return "\n".join([" ".join(map(escape, notes)), "", *table])
+def summarise(fit: "LinearFit") -> Summary:
+    """The coefficients of a binary or softmax fit, and how it went."""
+    return Summary.of_table(_notes(fit), _table(fit), labels=fit.params.ndim)
 
 
 def _notes(fit: "LinearFit") -> list[str]:
@@ -66,7 +32,7 @@ def _notes(fit: "LinearFit") -> list[str]:
     return notes
 
 
-def _rows(fit: "LinearFit") -> Rows:
+def _table(fit: "LinearFit") -> Table:
     columns = {"Term": fit.terms * (len(fit.classes) - 1)}
     if fit.params.ndim == 2:
         columns = {"Class": [str(c) for c in fit.classes[1:] for _ in fit.terms], **columns}

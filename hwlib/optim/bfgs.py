@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from hwlib.checks import check_number
+
 from .line_search import UNSEEN_DECREASE
 from .optimizer import Optimizer
 from .result import Status
 from .run import Point, Run
-from .settings import check_count, check_number
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class BFGS(Optimizer):
     tol: float = 1e-9
 
     def __post_init__(self) -> None:
-        check_count("max_iter", self.max_iter, least=0)
+        self._check_count("max_iter", lowest=0)
         check_number("tol", self.tol, zero=True)
 
     def iterate(self, run: Run, point: Point) -> Status:

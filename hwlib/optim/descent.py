@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from ..progress import track
+from hwlib.checks import check_number
+from hwlib.progress import track
+
 from .line_search import Backtracking, take_step
 from .optimizer import Optimizer
 from .result import Status
 from .run import Point, Run
-from .settings import check_count, check_number
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class GradientDescent(Optimizer):
     def __post_init__(self) -> None:
         if not isinstance(self.step, Backtracking):
             check_number("step", self.step)
-        check_count("max_iter", self.max_iter, least=0)
+        self._check_count("max_iter", lowest=0)
         check_number("tol", self.tol, zero=True)
 
     def iterate(self, run: Run, point: Point) -> Status:

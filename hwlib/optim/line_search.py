@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hwlib.checks import check_number
+
 from .result import Status
 from .run import Point, Run, Stop
-from .settings import check_number
 
 # Near a minimum the true decrease is smaller than the rounding error in f itself.
 ROUNDING = 16 * float(np.finfo(float).eps)

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg.lapack import dposv, dpotrf
 
+from hwlib.checks import check_number
+
 from .line_search import UNSEEN_DECREASE, Backtracking, take_step
 from .optimizer import Optimizer
 from .result import Result, Status
 from .run import Point, Run, Stop
-from .settings import check_count, check_number
 
 # Curvature below this share of the largest is lost in rounding.
 FLAT = 1e-12
@@ -38,7 +39,7 @@ class Newton(Optimizer):
             raise ValueError(
                 f"line_search must be Backtracking(rho, c) or None, not {self.line_search!r}."
             )
-        check_count("max_iter", self.max_iter, least=0)
+        self._check_count("max_iter", lowest=0)
         check_number("tol", self.tol, zero=True)
 
     def iterate(self, run: Run, point: Point) -> Status:

@@ -7,6 +7,8 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hwlib.checks import whole_number
+
 from .objective import Objective
 from .result import Result, Status
 from .run import Point, Run, Stop
@@ -48,6 +50,9 @@ class Optimizer(ABC):
     @abstractmethod
     def iterate(self, run: Run, point: Point) -> Status:
         """The method's loop: step from `point`, record each step, and say why it stopped."""
+
+    def _check_count(self, name: str, lowest: int = 1) -> None:
+        object.__setattr__(self, name, whole_number(name, getattr(self, name), lowest))
 
     def _check_suits(self, objective: Objective) -> None:
         for need in ("value_and_gradient", *self.needs):

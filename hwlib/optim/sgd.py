@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..progress import track
+from hwlib.checks import check_number
+from hwlib.progress import track
+
 from .objective import BatchObjective
 from .optimizer import Optimizer
 from .result import Status
 from .run import Point, Run
-from .settings import check_count, check_number
 
 DEFAULT_RECORDS = 20
 
@@ -40,16 +41,16 @@ class SGD(Optimizer):
     needs = ("batch_gradient", "rows")
 
     def __post_init__(self) -> None:
-        check_count("batch_size", self.batch_size)
+        self._check_count("batch_size")
         if self.step is not None:
             check_number("step", self.step)
-        check_count("epochs", self.epochs, least=0)
+        self._check_count("epochs", lowest=0)
         check_number("decay", self.decay, zero=True)
         check_number("momentum", self.momentum, zero=True, below=1)
-        check_count("seed", self.seed, least=0)
+        self._check_count("seed", lowest=0)
         check_number("tol", self.tol, zero=True)
         if self.record_every is not None:
-            check_count("record_every", self.record_every)
+            self._check_count("record_every")
 
     def iterate(self, run: Run, point: Point) -> Status:
         """Run the epochs, each in a fresh random order of the rows."""

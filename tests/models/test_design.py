@@ -7,8 +7,8 @@ import pytest
 from scipy import sparse
 
 from hwlib import fit_binary, fit_network, fit_softmax
-from hwlib.models.design import Design, prepare, with_shared_levels
-from hwlib.models.frames import MAX_TERMS
+from hwlib.models.inputs.design import Design, prepare, with_shared_levels
+from hwlib.models.inputs.frames import MAX_TERMS
 
 ROWS = 120
 

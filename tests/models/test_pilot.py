@@ -3,9 +3,9 @@ import pytest
 import statsmodels.api as sm
 
 from hwlib import BFGS, SeparationError, fit_binary, fit_softmax
-from hwlib.models import solver
-from hwlib.models.design import prepare
-from hwlib.models.pilot import choose_pilot
+from hwlib.models import solve as solver
+from hwlib.models.inputs.design import prepare
+from hwlib.models.starts.subsample import choose_pilot
 
 ROWS = 40_000
 

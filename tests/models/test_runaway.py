@@ -3,9 +3,10 @@ import pandas as pd
 import pytest
 
 from hwlib import SeparationError, fit_binary, fit_softmax
-from hwlib.models import separation, solver
-from hwlib.models.design import prepare
-from hwlib.models.separation import find_separation, separation_error
+from hwlib.models import solve as solver
+from hwlib.models.inputs.design import prepare
+from hwlib.models.separation import verdict as separation
+from hwlib.models.separation.verdict import find_separation, separation_error
 
 
 @pytest.fixture

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from hwlib.models.design import Data
+from hwlib.models.inputs.design import Data
 from hwlib.models.softmax import log_softmax, softmax
-from hwlib.models.summary import Summary
 from hwlib.optim import Result
+from hwlib.summary import Summary
 
 from .architecture import Architecture
 from .losses import cross_entropy

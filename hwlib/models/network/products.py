@@ -6,7 +6,7 @@ quarter of the time. With AVX-512 it skips the copies for a small product, such 
 
 import numpy as np
 
-from hwlib.models.threads import prefers_small_products
+from hwlib.models.numerics.threads import prefers_small_products
 
 # OpenBLAS's own limits: on multiplications, and on the result's entries if A is a transpose.
 SMALL_WORK, SMALL_RESULT = 10**6, 1200

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from hwlib.models.design import prepare
+from hwlib.checks import check_number, whole_number
+from hwlib.models.inputs.design import prepare
 from hwlib.optim import BFGS, SGD, Optimizer, Result, Status
-from hwlib.optim.settings import check_count, check_number
 
 from .architecture import Architecture, he_start
 from .fit import NetworkFit
@@ -57,7 +57,7 @@ def fit_network(
     past `MAX_LAYERS`, `MAX_UNITS` or `MAX_WEIGHTS`.
     """
     check_number("l2", l2, zero=True)
-    check_count("seed", seed, least=0)
+    seed = whole_number("seed", seed, 0)
     data = prepare(X, y, unused_levels=False)
     network = _architecture(data.matrix.shape[1], hidden, len(data.classes))
     _check_optimizer(optimizer, network)
@@ -104,7 +104,7 @@ def _architecture(inputs: int, hidden: Any, classes: int) -> Architecture:
         raise ValueError("X has no columns: a network needs at least one.")
     sizes = list(hidden) if np.iterable(hidden) and not isinstance(hidden, str) else [hidden]
     for size in sizes:
-        check_count("Each size in hidden", size)
+        whole_number("Each size in hidden", size)
     network = Architecture((inputs, *map(int, sizes), classes))
     for what, found, limit in (
         ("hidden layers", len(sizes), MAX_LAYERS),

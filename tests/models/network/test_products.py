@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hwlib.models import threads
 from hwlib.models.network import products
 from hwlib.models.network.architecture import CACHE_LINE_BYTES, Architecture
 from hwlib.models.network.objective import NetworkObjective
+from hwlib.models.numerics import threads
 
 
 def pretend_blas(patch, **library):

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrtri
 
-from .blocks import WIDE, Mapped, Matrix, gram, row_blocks
-from .design import MAX_MAGNITUDE, Data
-from .wording import listing
+from hwlib.models.inputs.design import MAX_MAGNITUDE, Data
+from hwlib.models.numerics.blocks import WIDE, Mapped, Matrix, gram, row_blocks
+from hwlib.wording import quote_list
 
 # A column that the others explain to within this share of its size repeats them.
 RANK_TOLERANCE = 1e-9
@@ -139,15 +139,15 @@ def _check_rank(
     columns = [name for name, flag in zip(names, involved, strict=True) if flag]
     penalty = "raise l2" if penalised else "set l2 above 0"
     if rows < len(factor):
-        fault = f"X has only {rows} rows for {len(factor)} coefficients ({listing(columns)})"
+        fault = f"X has only {rows} rows for {len(factor)} coefficients ({quote_list(columns)})"
         remedy = "add rows, drop columns"
     elif len(columns) == len(vanishing):
         one = len(columns) == 1
-        fault = f"Column {listing(columns)} is" if one else f"Columns {listing(columns)} are"
+        fault = f"Column {quote_list(columns)} is" if one else f"Columns {quote_list(columns)} are"
         fault += " constant" if intercept else " all zero"
         remedy = "drop it" if one else "drop them"
     else:
-        fault = f"Columns {listing(columns)} are linearly dependent"
+        fault = f"Columns {quote_list(columns)} are linearly dependent"
         fault += " (counting the intercept)" if intercept else ""
         remedy = f"drop {len(vanishing)} of them"
     raise DependentColumnsError(f"{fault}, so the fit is not unique: {remedy}, or {penalty}.")

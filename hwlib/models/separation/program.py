@@ -6,8 +6,8 @@ class's score minus the rival's. The programs look for a D with no negative marg
 
 import numpy as np
 
-from .blocks import row_blocks
-from .pilot import typical_deviation
+from hwlib.models.numerics.blocks import row_blocks
+from hwlib.models.starts.subsample import typical_deviation
 
 # In units where columns and directions have size 1, smaller margins count as ties.
 TIE = 1e-9

@@ -11,7 +11,7 @@ MAX_CELLS = 250_000_000
 
 PANDAS = (pd.DataFrame, pd.Series)
 
-Rows: TypeAlias = np.ndarray | pd.DataFrame
+Table: TypeAlias = np.ndarray | pd.DataFrame
 
 
 def as_pandas(X: Any) -> Any:
@@ -34,7 +34,7 @@ def as_pandas(X: Any) -> Any:
     return X.to_pandas() if hasattr(X, "to_pandas") else X
 
 
-def as_table(X: Any, flat_is_row: bool = False) -> Rows:
+def as_table(X: Any, flat_is_row: bool = False) -> Table:
     """X as a 2-D numeric array or a DataFrame. A vector is one column, unless `flat_is_row`."""
     X = as_pandas(X)
     if isinstance(X, pd.Series) and not flat_is_row:
@@ -80,7 +80,7 @@ def _is_record(row: Any) -> bool:
     return isinstance(row, Mapping | pd.Series) or hasattr(row, "_fields")
 
 
-def _from_array(X: Any, flat_is_row: bool) -> Rows:
+def _from_array(X: Any, flat_is_row: bool) -> Table:
     if hasattr(X, "toarray"):
         raise ValueError("X is a sparse matrix: pass X.toarray().")
     if isinstance(X, np.ma.MaskedArray) and X.mask.any():

@@ -8,9 +8,9 @@ import math
 
 import numpy as np
 
-from .blocks import formed, weighted_grams
-from .links import Link
-from .objective import LinearObjective
+from hwlib.models.links import Link
+from hwlib.models.numerics.blocks import formed, weighted_grams
+from hwlib.models.objective import LinearObjective
 
 # Some rules ignore these shares of the rows: those farthest from the rest.
 TRIMMED_SHARES = np.array([0.03, 0.1, 0.25, 0.5])

@@ -8,9 +8,9 @@ from typing import TypeGuard
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrtri
 
-from ..optim import SGD, Backtracking, GradientDescent, Optimizer, Result, Status, Trace
-from ..optim.sgd import DEFAULT_RECORDS
-from .objective import LinearObjective
+from hwlib.models.objective import LinearObjective
+from hwlib.optim import SGD, Backtracking, GradientDescent, Optimizer, Result, Status, Trace
+from hwlib.optim.sgd import DEFAULT_RECORDS
 
 # Well-separated classes flatten the objective as the fit proceeds, so a method that chooses its
 # own steps runs in legs, and the curvature is measured afresh for each.

@@ -9,8 +9,8 @@ from typing import Any, NoReturn
 import numpy as np
 import pandas as pd
 
-from ..cells import folded, share_a_unit, tidy
-from .wording import listing, quote
+from hwlib.cells import folded, share_a_unit, tidy
+from hwlib.wording import quote, quote_list
 
 MAX_TEXT_LEVELS = 100
 # Whole numbers in text are codes for categories if they are this few, and else measurements.
@@ -47,8 +47,8 @@ class Column:
         unknown = [level for level in found if level not in position]
         if unknown:
             raise ValueError(
-                f"Column {quote(self.name)} holds {listing(unknown)}, which the fit never saw: "
-                f"use one of {listing(self.levels)}, or refit with such rows."
+                f"Column {quote(self.name)} holds {quote_list(unknown)}, which the fit never saw: "
+                f"use one of {quote_list(self.levels)}, or refit with such rows."
             )
         codes = np.array([position[level] for level in found], dtype=np.intp)[codes]
         return codes[:, None] == np.arange(self.skipped, len(self.levels))
@@ -160,7 +160,7 @@ def _check_not_numbers(
     amounts = len(found) > MOST_CODES and share_a_unit(map(tidy, found))
     if amounts or (measured and not words.any()):
         raise ValueError(
-            f"Column {quote(name)} holds numbers as text ({listing(found[:3])}): "
+            f"Column {quote(name)} holds numbers as text ({quote_list(found[:3])}): "
             'convert it to numbers, or use .astype("category") for categories.'
         )
 

@@ -9,9 +9,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from .design import Data, prepare
-from .margins import STRICT, MarginProgram
-from .wording import listing
+from hwlib.models.inputs.design import Data, prepare
+from hwlib.models.separation.program import STRICT, MarginProgram
+from hwlib.wording import quote_list
 
 ALL = slice(None)
 
@@ -109,14 +109,16 @@ def separation_error(data: Data, found: Separation | None) -> SeparationError:
     classes = data.classes.tolist()
     if found is None or found.kind == "complete":
         columns = _separating_alone(data) or data.design.names
-        fault = f"Classes {listing(classes)} are completely separated by {listing(columns)}"
+        fault = f"Classes {quote_list(classes)} are completely separated by {quote_list(columns)}"
     elif found.isolated:
         one = len(found.isolated) == 1
-        fault = f"Class{'' if one else 'es'} {listing(found.isolated)} {'is' if one else 'are'}"
-        fault += f" separated from the others by {listing(found.columns)}"
+        fault = f"Class{'' if one else 'es'} {quote_list(found.isolated)} {'is' if one else 'are'}"
+        fault += f" separated from the others by {quote_list(found.columns)}"
     else:
         involved = [label for label in classes if any(label in pair for pair in found.pairs)]
-        fault = f"Classes {listing(involved)} are partly separated by {listing(found.columns)}"
+        fault = (
+            f"Classes {quote_list(involved)} are partly separated by {quote_list(found.columns)}"
+        )
     return SeparationError(
         f"{fault}, so the likelihood has no maximum and some coefficients are infinite: "
         "set l2 above 0, or pass allow_separation=True to see the stopped fit."

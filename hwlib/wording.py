@@ -16,7 +16,7 @@ def quote(value: object) -> str:
     return repr(value)
 
 
-def listing(values: Iterable[object], most: int = LISTED) -> str:
+def quote_list(values: Iterable[object], most: int = LISTED) -> str:
     """The first few values, quoted, and how many more there are."""
     values = list(values)
     rest = f" and {len(values) - most:,} more" if len(values) > most else ""

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from scipy.linalg.lapack import dposv
 
-from .objective import LinearObjective
+from hwlib.models.objective import LinearObjective
 
 # Where the classes lie far apart, the discriminant rule is too steep, so it is damped.
 LEAST_DAMPING, DAMPING_PER_R2 = 0.05, 0.3

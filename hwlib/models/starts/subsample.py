@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .design import Data
+from hwlib.models.inputs.design import Data
 
 PROBE_ROWS = 32
 SAMPLE_SHARE = 16

@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..optim import Newton, Optimizer, Result, Status
-from .balance import minimize_balanced
-from .conditioning import DependentColumnsError, learn_basis
-from .design import Data
-from .objective import LinearObjective, Problem
-from .overlap import proves_overlap
-from .pilot import choose_pilot
-from .runaway import runaway_separation
-from .separation import separation_error, separation_of
-from .starts import discriminant_start
-from .steering import steered_newton
-from .threads import threads_for
+from hwlib.models.inputs.design import Data
+from hwlib.models.numerics.preconditioning import minimize_balanced
+from hwlib.models.numerics.threads import threads_for
+from hwlib.models.numerics.whitening import DependentColumnsError, learn_basis
+from hwlib.models.objective import LinearObjective, Problem
+from hwlib.models.separation.certificate import proves_overlap
+from hwlib.models.separation.runaway import runaway_separation
+from hwlib.models.separation.verdict import separation_error, separation_of
+from hwlib.models.starts.discriminant import discriminant_start
+from hwlib.models.starts.subsample import choose_pilot
+from hwlib.models.steering import steered_newton
+from hwlib.optim import Newton, Optimizer, Result, Status
 
 DEFAULT_OPTIMIZER = Newton()
 SAME_OPTIMUM = 1e-9

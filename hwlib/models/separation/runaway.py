@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..optim import Result
-from .design import Data
-from .objective import LinearObjective
-from .separation import Separation, separation_of
+from hwlib.models.inputs.design import Data
+from hwlib.models.objective import LinearObjective
+from hwlib.models.separation.verdict import Separation, separation_of
+from hwlib.optim import Result
 
 # In the conditioned basis the curvature starts at 1. Along a separating direction it dies away.
 FLAT = 1e-6

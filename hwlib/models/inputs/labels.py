@@ -6,8 +6,8 @@ from typing import Any, NoReturn
 import numpy as np
 import pandas as pd
 
-from .columns import find_twins, like_ids
-from .wording import listing, quote
+from hwlib.models.inputs.columns import find_twins, like_ids
+from hwlib.wording import quote, quote_list
 
 MAX_CLASSES = 100
 # Up to this many classes may have a row or two each, as in a toy problem.
@@ -45,7 +45,7 @@ def class_codes(labels: np.ndarray, classes: Any) -> np.ndarray:
     known = pd.Index(classes, dtype=object, tupleize_cols=False).tolist()
     position = {label: code for code, label in enumerate(known)}
     if len(position) < len(known):
-        raise ValueError(f"classes ({listing(known)}) repeats a label: give each once.")
+        raise ValueError(f"classes ({quote_list(known)}) repeats a label: give each once.")
     try:
         return np.array([position[label] for label in pd.Index(labels, dtype=object).tolist()])
     except KeyError as error:
@@ -101,7 +101,7 @@ def _number(labels: np.ndarray, index: Any) -> tuple[np.ndarray, np.ndarray]:
         order = np.argsort(found)
     except TypeError:
         raise ValueError(
-            f"y mixes types of label, or they have no order ({listing(found)}): "
+            f"y mixes types of label, or they have no order ({quote_list(found)}): "
             "make them all text or all numbers."
         ) from None
     return np.argsort(order)[codes], found[order]

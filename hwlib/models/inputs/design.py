@@ -13,19 +13,19 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from .columns import Column, find_levels, plain, refuse_missing
-from .frames import (
+from hwlib.models.inputs.columns import Column, find_levels, plain, refuse_missing
+from hwlib.models.inputs.frames import (
     MAX_TERMS,
     PANDAS,
-    Rows,
+    Table,
     as_pandas,
     as_table,
     check_aligned,
     check_size,
     numbered_names,
 )
-from .labels import encode_labels
-from .wording import listing, quote
+from hwlib.models.inputs.labels import encode_labels
+from hwlib.wording import quote, quote_list
 
 # Sums of squares of larger values would overflow.
 MAX_MAGNITUDE = 1e140
@@ -53,7 +53,7 @@ class Design:
 
     @classmethod
     def _of_table(
-        cls, table: Rows, by_name: bool, intercept: bool, unused_levels: bool
+        cls, table: Table, by_name: bool, intercept: bool, unused_levels: bool
     ) -> "Design":
         if isinstance(table, np.ndarray):
             return cls(_numbered_columns(table.shape[1]), by_name=False)
@@ -87,7 +87,7 @@ class Design:
         """
         return self._matrix(self._select(as_pandas(X)))
 
-    def _matrix(self, table: Rows) -> np.ndarray:
+    def _matrix(self, table: Table) -> np.ndarray:
         if any(column.levels for column in self.columns) or not _is_numeric(table):
             matrix = self._expand(pd.DataFrame(table))
         else:
@@ -98,7 +98,7 @@ class Design:
         self._check_finite(matrix, table)
         return matrix
 
-    def _select(self, X: Any) -> Rows:
+    def _select(self, X: Any) -> Table:
         wanted = [column.name for column in self.columns]
         if isinstance(X, pd.Series) and self.by_name:
             X = _row_or_column(X, wanted)
@@ -108,7 +108,7 @@ class Design:
         if table.shape[1] != len(wanted):
             raise ValueError(
                 f"X has {table.shape[1]} columns, but the fit had {len(wanted)}: "
-                f"pass {listing(wanted)}."
+                f"pass {quote_list(wanted)}."
             )
         return table
 
@@ -120,7 +120,7 @@ class Design:
             matrix[:, edges[j] : edges[j + 1]] = column.encode(table.iloc[:, j])
         return matrix
 
-    def _check_finite(self, matrix: np.ndarray, table: Rows) -> None:
+    def _check_finite(self, matrix: np.ndarray, table: Table) -> None:
         # One sum of squares finds any NaN, infinity or huge value, with no array of flags.
         if matrix.flags.forc:
             flat = matrix.ravel(order="K")
@@ -170,7 +170,7 @@ def check_paired(X: Any, y: Any) -> None:
     check_aligned(X=as_table(X), y=y)
 
 
-def with_shared_levels(X: Any) -> Rows:
+def with_shared_levels(X: Any) -> Table:
     """X with its text columns made Categorical, so that any subset of rows keeps all levels."""
     table = as_table(X)
     if isinstance(table, np.ndarray):
@@ -189,7 +189,7 @@ def _numbered_columns(count: int) -> tuple[Column, ...]:
     return tuple(map(Column, numbered_names(count)))
 
 
-def _is_numeric(table: Rows) -> bool:
+def _is_numeric(table: Table) -> bool:
     return isinstance(table, np.ndarray) or all(
         isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in table.dtypes
     )
@@ -210,7 +210,7 @@ def _columns_by_name(table: pd.DataFrame, wanted: Sequence[Hashable]) -> pd.Data
         return table
     counts = Counter(present)
     if absent := [name for name in wanted if name not in counts]:
-        raise ValueError(f"X lacks {listing(absent)}: pass every column that the fit had.")
+        raise ValueError(f"X lacks {quote_list(absent)}: pass every column that the fit had.")
     if repeated := [name for name in wanted if counts[name] > 1 or wanted.count(name) > 1]:
         raise ValueError(f"More than one column is called {quote(repeated[0])}: rename them.")
     return table[list(wanted)]

@@ -5,8 +5,8 @@ import math
 import numpy as np
 from scipy.linalg.lapack import dpotrf
 
-from .blocks import formed
-from .objective import LinearObjective
+from hwlib.models.numerics.blocks import formed
+from hwlib.models.objective import LinearObjective
 
 # The columns must be of about size 1, for this allowance to cover the rounding in a gradient.
 GRADIENT_ROUNDING = 1e-14

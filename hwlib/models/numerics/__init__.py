@@ -1,0 +1,1 @@
+"""Linear algebra for fits: whitening, blocked products and preconditioning."""
