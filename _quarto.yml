@@ -2,7 +2,7 @@ project:
   type: book
   output-dir: _site
   execute-dir: project
-  pre-render: assets/copy_katex.py
+  pre-render: _extensions/hwlib/copy_katex.py
   resources:
     - assets/katex/
 
@@ -14,6 +14,7 @@ book:
   page-navigation: true
   chapters:
     - index.qmd
+    - prerequisites.qmd
     - part: Programming with statistics
       assignment: programming
       chapters:
@@ -51,32 +52,32 @@ execute:
   warning: false # hwlib shows warnings at the terminal
 
 filters:
-  - { path: assets/filters/links.lua, at: pre-ast }
-  - { path: assets/filters/panels.lua, at: pre-ast }
-  - { path: assets/filters/downloads.lua, at: pre-ast }
-  - { path: assets/filters/gallery.lua, at: pre-ast }
-  - { path: assets/filters/formulas.lua, at: pre-ast }
-  - { path: assets/filters/parts.lua, at: post-quarto }
+  - { path: _extensions/hwlib/filters/links.lua, at: pre-ast }
+  - { path: _extensions/hwlib/filters/panels.lua, at: pre-ast }
+  - { path: _extensions/hwlib/filters/downloads.lua, at: pre-ast }
+  - { path: _extensions/hwlib/filters/gallery.lua, at: pre-ast }
+  - { path: _extensions/hwlib/filters/formulas.lua, at: pre-ast }
+  - { path: _extensions/hwlib/filters/parts.lua, at: post-quarto }
 
 format:
   html:
     theme:
-      light: [cosmo, assets/theme.scss, assets/gallery.scss]
-      dark: [cosmo, assets/theme.scss, assets/gallery.scss, assets/dark.scss]
+      light: [cosmo, _extensions/hwlib/theme/theme.scss, _extensions/hwlib/theme/gallery.scss]
+      dark: [cosmo, _extensions/hwlib/theme/theme.scss, _extensions/hwlib/theme/gallery.scss, _extensions/hwlib/theme/dark.scss]
     respect-user-color-scheme: true
     syntax-highlighting: a11y
     html-math-method: { method: katex, url: /assets/katex/ }
     toc: true
     toc-depth: 2
     toc-title: On this page
-    include-in-header: assets/head.html
+    include-in-header: _extensions/hwlib/theme/head.html
   typst:
     papersize: a4
     citeproc: true
     syntax-highlighting: idiomatic
-    font-paths: assets/typst
+    font-paths: _extensions/hwlib/typst
     template-partials:
-      - assets/typst/numbering.typ
-      - assets/typst/page.typ
-      - assets/typst/typst-template.typ
-      - assets/typst/typst-show.typ
+      - _extensions/hwlib/typst/numbering.typ
+      - _extensions/hwlib/typst/page.typ
+      - _extensions/hwlib/typst/typst-template.typ
+      - _extensions/hwlib/typst/typst-show.typ

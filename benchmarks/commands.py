@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.timing import duration, row
-from hwlib.publish.quarto import installation
+from hwlib.publish.quarto.program import installation
 
 ROUNDS = 3
 HWLIB = [sys.executable, "-m", "hwlib"]

@@ -11,7 +11,7 @@ from typer import Argument, Option
 from hwlib import __version__
 
 if TYPE_CHECKING:
-    from hwlib.publish.book import Book
+    from hwlib.publish.source.book import Book
 
 app = typer.Typer(
     add_completion=False,
@@ -57,7 +57,7 @@ def build(
     fresh: Annotated[bool, Option("--fresh", help="Reuse nothing from earlier builds.")] = False,
 ) -> None:
     """Make the site, the book's PDF and a notebook for each chapter."""
-    from hwlib.publish.site import build
+    from hwlib.publish.commands.build import build
 
     build(_book(), out, exact_data=exact_data, fresh=fresh)
 
@@ -68,7 +68,7 @@ def preview(
     browser: Annotated[bool, Option(help="Open a browser.")] = True,
 ) -> None:
     """Show the site in a browser, and refresh it whenever you save."""
-    from hwlib.publish.preview import preview
+    from hwlib.publish.commands.preview import preview
 
     preview(_book().root, port, browser)
 
@@ -81,7 +81,7 @@ def init(
     ] = None,
 ) -> None:
     """Make an editable copy of the report."""
-    from hwlib.publish.scaffold import init
+    from hwlib.publish.commands.init import init
 
     book = _book()
     init(book, folder, None if blank is None else book.assignment(blank))
@@ -103,8 +103,8 @@ def submit(
     out: Out = Path(),
 ) -> None:
     """Make one assignment's PDF, and a zip of it with the code."""
-    from hwlib.publish.document import Cover
-    from hwlib.publish.submit import submit
+    from hwlib.publish.commands.submit import submit
+    from hwlib.publish.quarto.document import Cover
 
     authors = [" ".join(name.split()) for name in [*author, *context.args]]
     if not all(authors):
@@ -126,7 +126,7 @@ def rerun(
 
     `hwlib list CHAPTER` shows its parameters and their defaults.
     """
-    from hwlib.publish.rerun import rerun
+    from hwlib.publish.commands.rerun import rerun
 
     book = _book()
     rerun(book, book.chapter(chapter), settings or [], out, paper.value)
@@ -144,8 +144,8 @@ def variants(
     out: Out = Path(),
 ) -> None:
     """Make each student their own handout, with solutions and a key."""
-    from hwlib.publish.document import Cover
-    from hwlib.publish.variants import Course, variants
+    from hwlib.publish.commands.variants import Course, variants
+    from hwlib.publish.quarto.document import Cover
 
     book = _book()
     chosen = book.assignment(assignment)
@@ -161,7 +161,7 @@ def check(
     text: Annotated[bool, Option("--text", help="Print the text, with its numbers.")] = False,
 ) -> None:
     """Run chapters' cells and claims, without rendering."""
-    from hwlib.publish.check import check
+    from hwlib.publish.commands.check import check
 
     book = _book()
     check(book, [*map(book.chapter, chapters or [])] or book.chapters, settings or [], seeds, text)
@@ -170,7 +170,7 @@ def check(
 @app.command("list")
 def list_(chapter: Annotated[str | None, Argument(metavar="[CHAPTER]")] = None) -> None:
     """Show the assignments, the chapters, and their parameters."""
-    from hwlib.publish.settings import describe
+    from hwlib.publish.source.settings import describe
 
     book = _book()
     if chapter:
@@ -184,7 +184,7 @@ def list_(chapter: Annotated[str | None, Argument(metavar="[CHAPTER]")] = None) 
 
 
 def _book() -> "Book":
-    from hwlib.publish.book import Book
+    from hwlib.publish.source.book import Book
 
     return Book.find()
 

@@ -12,8 +12,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from hwlib.fetch import cache_folder
-from hwlib.publish.memo import digest, file_digest, write_whole
-from hwlib.publish.stage import files_under
+from hwlib.publish.files import digest, file_digest, files_under, write_whole
 
 # Names and hashes of what hwlib wrote: only such files, still unedited, are replaced or removed.
 MANIFEST = ".hwlib-files.json"

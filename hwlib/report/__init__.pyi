@@ -1,7 +1,10 @@
 from .ledger import answer as answer
 from .ledger import attach as attach
+from .ledger import checked as checked
 from .ledger import claim as claim
+from .ledger import mistake as mistake
 from .ledger import stand_in as stand_in
+from .ledger import written as written
 from .listings import listing as listing
 from .markdown import Markdown as Markdown
 from .markdown import pick as pick

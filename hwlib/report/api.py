@@ -16,7 +16,7 @@ from hwlib.report.markdown import Markdown
 from hwlib.report.mentions import Mention, mentions, owner
 
 if TYPE_CHECKING:
-    from hwlib.publish.chapter import Chapter
+    from hwlib.publish.source.chapter import Chapter
 
 # In the order of the page. Other modules appear as far as chapters list their code.
 SUBJECTS = (

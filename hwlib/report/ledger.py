@@ -1,5 +1,6 @@
 """What a run of a chapter puts on record: claims, answers, attached files, stand-in data."""
 
+import math
 import re
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,6 +18,9 @@ class Ledger:
 
     claims: list[str] = field(default_factory=list)
     answers: dict[str, dict[str, Any]] = field(default_factory=dict)
+    written: dict[str, dict[str, Any]] = field(default_factory=dict)
+    mistakes: list[dict[str, Any]] = field(default_factory=list)
+    listings: list[dict[str, Any]] = field(default_factory=list)
     attachments: dict[str, str] = field(default_factory=dict)
     stand_ins: dict[str, str] = field(default_factory=dict)
 
@@ -54,7 +58,13 @@ def _without_labels(statement: str) -> str:
     return re.sub(label, lambda found: f"the text's {kinds.get(found[1], 'result')}", statement)
 
 
-def answer(name: str, value: Any, tolerance: float, asks: str = "") -> None:
+def checked() -> Markdown:
+    """Every claim that has held so far, as a list."""
+    statements = current.claims if rendering_page() else map(_without_labels, current.claims)
+    return Markdown("\n".join(f"- {statement}" for statement in dict.fromkeys(statements)))
+
+
+def answer(name: str, value: Any, tolerance: float, asks: str = "", points: float = 1) -> None:
     """Register a final result. `tolerance` is absolute; `asks` tells a student what to report."""
     import numpy as np
 
@@ -63,7 +73,38 @@ def answer(name: str, value: Any, tolerance: float, asks: str = "") -> None:
         raise ValueError(f"the answer {name!r} is not finite")
     if not 0 <= tolerance < np.inf:
         raise ValueError(f"the tolerance of the answer {name!r} must be zero or more")
-    current.answers[name] = {"value": array.tolist(), "tolerance": float(tolerance), "asks": asks}
+    current.answers[name] = {
+        "value": array.tolist(),
+        "tolerance": float(tolerance),
+        "asks": asks,
+        "points": _points(name, points),
+    }
+
+
+def written(name: str, asks: str, points: float = 1) -> None:
+    """Register a derivation, plot or discussion, which an instructor marks by hand."""
+    current.written[name] = {"asks": asks, "points": _points(name, points)}
+
+
+def mistake(feedback: str, /, **values: Any) -> None:
+    """Register the wrong `values` that a likely mistake gives to answers, by their names.
+
+    `feedback` is what a student who reports one of them will read.
+    """
+    import numpy as np
+
+    for name, value in values.items():
+        if name not in current.answers:
+            raise ValueError(f"a mistake names {name!r}, which no earlier `answer` has registered")
+        array = np.asarray(value)
+        if array.dtype.kind != "f" or np.isfinite(array).all():
+            current.mistakes.append({"answer": name, "value": array.tolist(), "feedback": feedback})
+
+
+def _points(name: str, points: float) -> float:
+    if not 0 <= points < math.inf:
+        raise ValueError(f"the points for {name!r} must be zero or more")
+    return points
 
 
 def attach(name: str, frame: Any) -> None:

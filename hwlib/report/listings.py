@@ -3,14 +3,22 @@
 import ast
 import inspect
 import textwrap
+from collections.abc import Iterable
 from typing import Any
 
+from hwlib.report import ledger
 from hwlib.report.markdown import Markdown, rendering_page
 
 
-def listing(*definitions: Any) -> Markdown:
-    """The source of functions, methods or classes, each docstring cut to its first paragraph."""
+def listing(*definitions: Any, explains: Iterable[Any] = ()) -> Markdown:
+    """The source of a whole module, or of functions, methods or classes.
+
+    The API reference links here from what is listed, and from the library's names in `explains`.
+    """
     objects = [inspect.unwrap(getattr(item, "fget", item)) for item in definitions]
+    for item in [*objects, *explains]:
+        if _has_entry(item):
+            ledger.current.listings.append({"name": _top_level_name(item)})
     block = "```python\n" + "\n\n\n".join(map(_source, objects)) + "\n```"
     if not rendering_page():
         return Markdown(block)
@@ -20,17 +28,31 @@ def listing(*definitions: Any) -> Markdown:
 
 def anchor(definition: Any) -> str:
     """The id of the API reference's entry that covers `definition`; a method's is its class's."""
-    return f"api-{definition.__module__}.{definition.__qualname__.split('.')[0]}".replace(".", "-")
+    return f"api-{_top_level_name(definition)}".replace(".", "-")
+
+
+def _top_level_name(definition: Any) -> str:
+    return f"{definition.__module__}.{definition.__qualname__.split('.')[0]}"
+
+
+def _has_entry(definition: Any) -> bool:
+    """Whether the API reference covers it. A solution's place is its chapter."""
+    module = getattr(definition, "__module__", "")
+    return module.startswith("hwlib.") and not module.startswith("hwlib.solutions.")
 
 
 def _name(definition: Any) -> str:
-    name = f"`{definition.__module__}.{definition.__qualname__}`"
-    is_ours = definition.__module__.startswith("hwlib.")
-    return f"[{name}](/reference.qmd#{anchor(definition)})" if is_ours else name
+    if inspect.ismodule(definition):
+        return f"`{definition.__name__.replace('.', '/')}.py`"
+    name = f"`{definition.__qualname__}`"
+    return f"[{name}](/reference.qmd#{anchor(definition)})" if _has_entry(definition) else name
 
 
 def _source(definition: Any) -> str:
+    """A module as it stands; anything else with each docstring cut to its first paragraph."""
     source = textwrap.dedent(inspect.getsource(definition))
+    if inspect.ismodule(definition):
+        return source.rstrip()
     lines = source.rstrip().split("\n")
     docstrings = [
         node.body[0]

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from hwlib.publish.chapter import Chapter
+    from hwlib.publish.source.chapter import Chapter
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from hwlib.publish.book import Book
-from hwlib.publish.stage import copy_files, write_config
+from hwlib.publish.files import copy_files
+from hwlib.publish.quarto.project import write_config
+from hwlib.publish.source.book import Book
 
 ROOT = Path(__file__).resolve().parents[2]
 

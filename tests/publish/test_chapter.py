@@ -1,8 +1,8 @@
 import pytest
 
-from hwlib.publish.book import Book
-from hwlib.publish.chapter import read_chapter
-from hwlib.publish.cuts import blank, key_cells, problems_only, without_extras
+from hwlib.publish.source.book import Book
+from hwlib.publish.source.chapter import read_chapter
+from hwlib.publish.source.cuts import blank, key_cells, problems_only, without_extras
 
 
 def chapter_of(folder, source):

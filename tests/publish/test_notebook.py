@@ -5,9 +5,9 @@ from dataclasses import replace
 import nbformat
 import pytest
 
-from hwlib.publish.book import Book
-from hwlib.publish.notebook import write_notebooks
-from hwlib.publish.stage import write_config
+from hwlib.publish.quarto.notebook import write_notebooks
+from hwlib.publish.quarto.project import write_config
+from hwlib.publish.source.book import Book
 from hwlib.report import ledger
 from hwlib.report.markdown import escape
 

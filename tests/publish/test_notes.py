@@ -1,7 +1,7 @@
 import pytest
 
-from hwlib.publish.chapter import Block, Chapter
-from hwlib.publish.notes import with_own_notes
+from hwlib.publish.source.chapter import Block, Chapter
+from hwlib.publish.source.footnotes import with_own_notes
 
 NOTES = """\
 From $5[^1] to US$6[^2](net), by `re.sub("[^1]")` and a stray ` mark.

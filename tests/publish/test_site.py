@@ -119,7 +119,7 @@ def test_preview_follows_a_save(report, edit):
 
 
 def test_plain_quarto_renders_the_same_report(report, pdf_text):
-    from hwlib.publish.quarto import quarto
+    from hwlib.publish.quarto.program import quarto
 
     result = quarto("render", folder=report)
     assert result.returncode == 0, result.stderr

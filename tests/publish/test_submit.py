@@ -21,7 +21,7 @@ def test_a_submission_stands_alone(report, hwlib, tmp_path, hostile, pdf_text, s
 
     with zipfile.ZipFile(tmp_path / "dice-games.zip") as bundle:
         bundle.extractall(tmp_path / "unpacked")
-        names = {name for name in bundle.namelist() if not re.match("hwlib/|assets/", name)}
+        names = {name for name in bundle.namelist() if not re.match("hwlib/|_extensions/", name)}
         assert "hwlib/rrandom.py" in bundle.namelist()
         assert re.search(r"^numpy==\d", bundle.read("requirements.txt").decode(), re.MULTILINE)
     assert names == {

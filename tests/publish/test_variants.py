@@ -1,6 +1,6 @@
 import csv
 
-from hwlib.publish.variants import file_name
+from hwlib.publish.commands.variants import file_name
 
 
 def key(out):

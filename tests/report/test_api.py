@@ -5,8 +5,8 @@ import pytest
 
 import hwlib
 from hwlib.optim import GradientDescent, Newton, newton_direction
-from hwlib.publish.book import Book
-from hwlib.publish.chapter import read_chapter
+from hwlib.publish.source.book import Book
+from hwlib.publish.source.chapter import read_chapter
 from hwlib.quadratic import Valley
 from hwlib.report.api import import_path, reference
 from hwlib.report.docstrings import description, members, signature

@@ -7,8 +7,8 @@ import pytest
 from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
-from hwlib.publish.book import Book
-from hwlib.publish.cuts import blank
+from hwlib.publish.source.book import Book
+from hwlib.publish.source.cuts import blank
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -113,7 +113,7 @@ def test_every_reference_is_cited(site, forest_data):
 
 
 def test_a_blank_runs_and_has_no_claim_or_answer():
-    from hwlib.publish.run import run_directly
+    from hwlib.publish.execute.run import run_directly
 
     for chapter in Book(ROOT).chapters:
         run = run_directly(ROOT, blank(chapter), {}, exact_data=False)

@@ -14,8 +14,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-from hwlib.publish.book import Book
-from hwlib.publish.polish import polish
+from hwlib.publish.quarto.patches import polish
+from hwlib.publish.source.book import Book
 
 BOOK = Book(Path(__file__).resolve().parents[2])
 PAGES = [page.path.replace(".qmd", ".html") for page in BOOK.pages]

@@ -13,8 +13,8 @@ import pandas as pd
 import statsmodels.api as sm
 
 from hwlib import find_area
-from hwlib.publish.book import Book
-from hwlib.publish.settings import draw_variant
+from hwlib.publish.source.book import Book
+from hwlib.publish.source.settings import draw_variant
 from hwlib.rrandom import RRandom
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -12,7 +12,7 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
-from hwlib.publish.book import Book
+from hwlib.publish.source.book import Book
 
 ROOT = Path(__file__).resolve().parents[2]
 CHAPTERS = {chapter.name: chapter.path for chapter in Book(ROOT).chapters}

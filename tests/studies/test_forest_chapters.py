@@ -12,9 +12,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.preprocessing import StandardScaler
 
-from hwlib.publish.book import Book
-from hwlib.publish.cuts import key_cells
-from hwlib.publish.run import CellError, run_directly
+from hwlib.publish.execute.run import CellError, run_directly
+from hwlib.publish.source.book import Book
+from hwlib.publish.source.cuts import key_cells
 
 BOOK = Book(Path(__file__).resolve().parents[2])
 HOSTILE = "O'Brien & #1 <b> $x$ @y {{< env HOME >}}"

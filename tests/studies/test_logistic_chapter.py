@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from hwlib.publish.book import Book
-from hwlib.publish.run import run_directly
+from hwlib.publish.execute.run import run_directly
+from hwlib.publish.source.book import Book
 
 rng = np.random.default_rng(0)
 a, b = rng.normal(size=(2, 60))

@@ -1,0 +1,1 @@
+"""Running chapters, and the cache of their results."""

@@ -1,0 +1,1 @@
+"""Installing and driving Quarto: web pages, PDFs and notebooks."""

@@ -1,0 +1,84 @@
+"""The site's pages: those that have changed, and then those that show something of them."""
+
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+from hwlib.publish.files import copy_files, digest, files_under, scratch_folder
+from hwlib.publish.quarto.program import copy_katex
+from hwlib.publish.quarto.project import (
+    SITE,
+    book_config,
+    figure_folder,
+    lay_out,
+    mentions,
+    notebook_json,
+    notebook_path,
+)
+from hwlib.publish.quarto.verify import render
+from hwlib.publish.source.book import Book
+from hwlib.publish.source.chapter import Chapter
+from hwlib.publish.workers import say
+
+RECORD = "contents.json"
+LABELS, CITATIONS = Path(".quarto/xref"), Path(".quarto/cites")  # Quarto's indexes of the book
+STYLES = Path(".quarto/project-cache")  # the theme's Sass, which is slow to parse
+
+
+def make_pages(book: Book, pages: list[Chapter], earlier: Path | None, kept: Path) -> None:
+    """Leave the pages in `kept`, with what a later call can reuse. `earlier` is such a folder."""
+    contents = {page.path: digest(notebook_json(page)) for page in pages}
+    before = json.loads((earlier / RECORD).read_text()) if earlier else {}
+    changed = [page for page in pages if contents[page.path] != before.get(page.path)]
+    with scratch_folder() as folder:
+        lay_out(folder, book, book_config(book), pages)
+        copy_katex(folder)
+        if earlier:
+            _copy_results(earlier, folder)
+        if not _render_singly(folder, pages, changed):
+            say("Rendering the site")
+            render(folder, pages, "--to", "html")
+        _copy_results(folder, kept)
+    (kept / RECORD).write_text(json.dumps(contents))
+
+
+def _render_singly(folder: Path, pages: list[Chapter], changed: list[Chapter]) -> bool:
+    """Bring the site up to date page by page, and say whether that was done."""
+    waiting, done = list(changed), 0
+    while waiting:
+        # Quarto takes a moment to start, so past a few pages the whole book is quicker.
+        if done + len(waiting) > max(len(pages) // 2, 3) or len(waiting) == len(pages):
+            return False
+        page, before = waiting.pop(0), _shown_elsewhere(folder)
+        say(f"Rendering {page.name}")
+        shutil.rmtree(folder / SITE / figure_folder(page), ignore_errors=True)
+        try:
+            render(folder, pages, notebook_path(page), "--to", "html")
+        except ValueError:
+            if waiting:  # it may refer to a new label in a page that is still to come
+                return False
+            raise
+        moved = {label for label, _ in before ^ _shown_elsewhere(folder)}
+        waiting += [
+            other for other in pages if other not in (page, *waiting) and mentions(other, moved)
+        ]
+        done += 1
+    return True
+
+
+def _shown_elsewhere(folder: Path) -> set[tuple[str, str]]:
+    """Each label of the book with what a reference to it shows. `refs` is the bibliography's."""
+    shown: list[tuple[str, Any]] = []
+    for file in files_under(folder / LABELS):
+        index = json.loads(file.read_text(encoding="utf-8"))
+        shown += [(entry["key"], [file.name, entry]) for entry in index.get("entries", [])]
+        shown += [(heading, file.name) for heading in index.get("headings", [])]
+    for file in files_under(folder / CITATIONS):
+        shown.append(("refs", json.loads(file.read_text(encoding="utf-8"))))
+    return {(label, json.dumps(what, sort_keys=True)) for label, what in shown}
+
+
+def _copy_results(source: Path, target: Path) -> None:
+    for part in (SITE, LABELS, CITATIONS, STYLES):
+        copy_files(files_under(source / part), source, target)

@@ -1,0 +1,1 @@
+"""Reading a book and its chapters, and cutting blanks and handouts from them."""

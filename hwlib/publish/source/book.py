@@ -1,0 +1,116 @@
+"""A report on disk: its configuration, assignments and chapters."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from hwlib.publish.source.chapter import Chapter, read_chapter
+
+PACKAGE = Path(__file__).resolve().parents[2]
+CONFIG = "_quarto.yml"
+FRONT_AND_BACK_MATTER = ("index", "prerequisites", "reference", "references")
+
+
+@dataclass(frozen=True)
+class Assignment:
+    name: str
+    title: str
+    chapters: list[Chapter]
+
+
+@dataclass(frozen=True)
+class Book:
+    root: Path
+
+    @classmethod
+    def find(cls) -> "Book":
+        """The report that we are in if there is one, else the copy that comes with hwlib."""
+        here = Path.cwd().resolve()
+        # From problems/, a student means their own report, and not the model answers.
+        above = [folder for folder in here.parents if (folder / "problems").is_dir()]
+        for root in (here, *above, PACKAGE / "_report", PACKAGE.parent):
+            if (root / CONFIG).is_file():
+                return cls(root)
+        raise ValueError(f"there is no {CONFIG} here; go to the report's folder")
+
+    @cached_property
+    def config(self) -> dict[str, Any]:
+        config = yaml.safe_load((self.root / CONFIG).read_text(encoding="utf-8-sig"))
+        if not isinstance(config, dict) or not config.get("book", {}).get("chapters"):
+            raise ValueError(f"{self.root / CONFIG} lists no chapters under `book`")
+        return config
+
+    @cached_property
+    def pages(self) -> list[Chapter]:
+        """Every page of the site, in order."""
+        listed = [self.config["book"].get(key, []) for key in ("chapters", "appendices")]
+        return [read_chapter(self.root, path) for path in _strings(listed) if path.endswith(".qmd")]
+
+    @cached_property
+    def chapters(self) -> list[Chapter]:
+        """The pages that solve a problem: all but the front and back matter."""
+        return [page for page in self.pages if page.name not in FRONT_AND_BACK_MATTER]
+
+    @cached_property
+    def assignments(self) -> list[Assignment]:
+        """The book's parts. One without an `assignment` name goes by its title."""
+        return [
+            Assignment(
+                str(part.get("assignment") or "-".join(part["part"].lower().split())),
+                part["part"],
+                [page for page in self.pages if page.path in _strings(part.get("chapters"))],
+            )
+            for part in self.config["book"]["chapters"]
+            if isinstance(part, dict) and "part" in part
+        ]
+
+    @cached_property
+    def support_files(self) -> list[Path]:
+        """What Quarto needs besides the chapters: theme, filters, templates, bibliography."""
+        named = [self.root / name for name in _strings(self.config) if len(name) < 200]
+        found = [
+            *named,
+            *self.root.glob("assets/**/*"),
+            *self.root.glob("_extensions/**/*"),
+            *self.root.glob("_[bv]*.yml"),  # _brand and _variables
+        ]
+        return sorted(
+            {
+                file
+                for file in found
+                if file.is_file()
+                and file.suffix not in (".qmd", ".pyc")
+                and file.is_relative_to(self.root)
+                and not file.is_relative_to(self.root / "assets" / "katex")
+            }
+        )
+
+    def titles(self, pages: list[Chapter]) -> dict[str, str]:
+        """Titles by label, for references to `pages` where they have no number, or are left out."""
+        named = {page.label: page.title for page in pages if page.label}
+        return self.config.get("chapters-by-title", {}) | named
+
+    def chapter(self, name: str) -> Chapter:
+        return _choose("chapter", Path(name).stem, {page.name: page for page in self.chapters})
+
+    def assignment(self, name: str) -> Assignment:
+        return _choose("assignment", name, {part.name: part for part in self.assignments})
+
+
+def _choose(what: str, name: str, choices: dict[str, Any]) -> Any:
+    for known, choice in choices.items():
+        if known.casefold() == name.casefold():
+            return choice
+    raise ValueError(f"there is no {what} {name!r}; choose from {', '.join(choices)}")
+
+
+def _strings(tree: Any) -> Iterator[str]:
+    if isinstance(tree, str):
+        yield tree
+    elif isinstance(tree, dict | list):
+        for branch in tree.values() if isinstance(tree, dict) else tree:
+            yield from _strings(branch)

@@ -1,0 +1,68 @@
+"""Footnotes and reference links in chapters that become one document.
+
+Pandoc keeps one definition of `[^1]` for the whole document, so two chapters that both use that
+label would show the same note.
+"""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from itertools import count
+
+from hwlib.publish.source.chapter import Chapter
+
+_NOTE = re.compile(r"^ {0,3}\[\^([^\]\s]+)\]:", re.MULTILINE)
+_LINK = re.compile(r"^ {0,3}\[([^\^\[\]\n][^\[\]\n]*)\]:\s*(\S+).*", re.MULTILINE)
+_CODE_OR_MARK = re.compile(r"(`+)(?:[^\n]|\n(?!\s*\n))+?\1|\\.|\[\^(?P<label>[^\]\s]+)\]")
+_PRIVATE_USE = 0xE000  # the first of the characters that no author types
+
+
+def with_own_notes(chapters: list[Chapter]) -> list[Chapter]:
+    """The chapters, with a footnote label that several of them define made different in each.
+
+    Raises ValueError if two of them give one link label different addresses.
+    """
+    _check_links(chapters)
+    defined = [{*_NOTE.findall(_prose(chapter))} for chapter in chapters]
+    uses, unused = Counter(label for labels in defined for label in labels), count(_PRIVATE_USE)
+    # A new label is as long as the old one, so that a table's columns stay in line.
+    return [
+        _relabelled(
+            chapter, {old: chr(next(unused)) * len(old) for old in sorted(labels) if uses[old] > 1}
+        )
+        for chapter, labels in zip(chapters, defined, strict=True)
+    ]
+
+
+def link_definitions(chapter: Chapter) -> list[str]:
+    """The lines such as `[label]: address`, which hold for the whole document."""
+    return [match[0] for match in _LINK.finditer(_prose(chapter))]
+
+
+def _check_links(chapters: list[Chapter]) -> None:
+    seen: dict[str, tuple[str, str]] = {}
+    for chapter in chapters:
+        for label, address in _LINK.findall(_prose(chapter)):
+            name, first = seen.setdefault(label.casefold(), (chapter.name, address))
+            if first != address and name != chapter.name:
+                raise ValueError(
+                    f"{name}, {chapter.name}: the link label [{label}] has two addresses, "
+                    "and a PDF can keep only one; rename it in one chapter"
+                )
+
+
+def _prose(chapter: Chapter) -> str:
+    return "\n".join(block.text for block in chapter.blocks if block.kind == "prose")
+
+
+def _relabelled(chapter: Chapter, new: dict[str, str]) -> Chapter:
+    def own(match: re.Match[str]) -> str:
+        return f"[^{new[match['label']]}]" if match["label"] in new else match[0]
+
+    blocks = [
+        replace(block, text=_CODE_OR_MARK.sub(own, block.text))
+        if new and block.kind not in ("cell", "verbatim")
+        else block
+        for block in chapter.blocks
+    ]
+    return chapter.with_blocks(blocks)

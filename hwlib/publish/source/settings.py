@@ -1,0 +1,112 @@
+"""A chapter's parameters: what it declares, what a user types, and what a student draws."""
+
+import ast
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from hwlib.publish.source.chapter import Chapter
+from hwlib.publish.source.imports import importing_from
+from hwlib.report.parameters import Kind, kind_of
+
+Values = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    default: Any
+    kind: Kind
+    meaning: str
+
+
+def declared(chapter: Chapter) -> dict[str, Parameter]:
+    """The assignments of the cell tagged `parameters`."""
+    found = {}
+    for cell in chapter.tagged("parameters"):
+        names = _run(chapter, [cell.text])
+        for node in ast.parse(cell.text).body:
+            match node:
+                case ast.AnnAssign(target=ast.Name(id=name), annotation=annotation):
+                    kind = eval(ast.unparse(annotation), names)
+                case ast.Assign(targets=[ast.Name(id=name)]):
+                    kind = None
+                case _:
+                    continue
+            last_line = cell.text.split("\n")[(node.end_lineno or 1) - 1]
+            found[name] = Parameter(
+                name,
+                names[name],
+                kind if isinstance(kind, Kind) else kind_of(names[name]),
+                last_line.partition("  # ")[2].strip(),
+            )
+    return found
+
+
+def defaults(chapter: Chapter) -> Values:
+    return {name: parameter.default for name, parameter in declared(chapter).items()}
+
+
+def parse_settings(chapter: Chapter, settings: Iterable[str]) -> Values:
+    """The values of `name=value` settings, checked against what the chapter declares."""
+    parameters, values = declared(chapter), {}
+    for setting in settings:
+        name, equals, typed = setting.partition("=")
+        name = name.strip()
+        if not equals or name not in parameters:
+            problem = f"has no parameter {name!r}" if equals else f"needs name=value, not {name!r}"
+            valid = ", ".join(parameters) or "none"
+            raise ValueError(f"{chapter.name} {problem}; its parameters are: {valid}")
+        if name in values:
+            raise ValueError(f"the parameter {name} is set twice; keep one")
+        try:
+            values[name] = parameters[name].kind.parse(typed)
+        except (ValueError, OSError):
+            raise ValueError(f"{name} must be {parameters[name].kind}, not {typed!r}") from None
+    return values
+
+
+def draw_variant(chapter: Chapter, student_id: str, course_seed: int) -> Values:
+    """A student's parameters. They depend on nothing but these three, not on the roster."""
+    import numpy as np
+
+    cells = chapter.tagged("parameters", "variant")
+    variant = _run(chapter, [cell.text for cell in cells]).get("variant")
+    if variant is None:
+        return {}
+    identity = json.dumps([course_seed, student_id, chapter.name]).encode()
+    drawn = variant(np.random.default_rng(int.from_bytes(hashlib.sha256(identity).digest())))
+    if unknown := drawn.keys() - declared(chapter).keys():
+        raise ValueError(f"{chapter.name}: variant() draws {min(unknown)!r}, which is no parameter")
+    return json.loads(json.dumps(drawn, default=lambda array: array.tolist()))
+
+
+def as_typed(value: Any, comma: str = ",") -> str:
+    """A value as a user would type it after `-P name=`."""
+    if not isinstance(value, list | tuple):
+        return "" if value is None else str(value)
+    has_rows = any(isinstance(item, list | tuple) for item in value)
+    return ("; " if has_rows else comma).join(as_typed(item, comma) for item in value)
+
+
+def describe(chapter: Chapter, in_full: bool) -> str:
+    """The chapter's parameters and their defaults, for a terminal."""
+    lines = [f"  {chapter.name}: {chapter.title}"]
+    for parameter in declared(chapter).values():
+        setting = f"    {parameter.name}={as_typed(parameter.default)}"
+        explained = [setting, f"        {parameter.meaning}", f"        takes {parameter.kind}"]
+        lines += filter(str.strip, explained) if in_full else [setting]
+    return "\n".join(lines)
+
+
+def _run(chapter: Chapter, cells: list[str]) -> Values:
+    names: Values = {}
+    try:
+        with importing_from(chapter.root):
+            for cell in cells:
+                exec(cell, names)
+    except Exception as error:
+        raise ValueError(f"{chapter.name}: its parameters cannot be read: {error}") from error
+    return names
