@@ -9,6 +9,7 @@ from hwlib.cells import MISSING_MARKS, folded
 
 from .columns import is_named_like_an_id
 from .reader import read_table
+from .stray import refuse_summary_rows
 from .table import Table
 
 _LABEL_HEADING = re.compile(r"(observation|receiver|point|epoch|time|timestamp|date)( no\.?)?")
@@ -22,6 +23,7 @@ def read_distances(path: str | Path) -> np.ndarray:
     Raises `ValueError`, naming the cell, for a value that is missing or is not a number.
     """
     table = read_table(path)
+    refuse_summary_rows(table)
     columns = list(range(len(table.names)))
     if any(table.names):
         columns = _by_number([i for i in columns if not _is_label(table, i)] or columns, table)

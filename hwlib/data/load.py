@@ -19,6 +19,7 @@ from .columns import as_categories, holds_numbers, label_key, refuse_identifier
 from .dataset import About, Dataset
 from .reader import read_table
 from .sources import switched_on
+from .stray import refuse_summary_rows
 from .table import Table
 
 _ODD_LABELS = MISSING_MARKS - {"none"}
@@ -129,6 +130,8 @@ def _read(
         # What is text in the training table is text in the test table, even if it is 007.
         text = [name for i, name in enumerate(first.names) if not first.was_read_as_numbers(i)]
         tables.append(read_table(test, [target], [*verbatim, *text]))
+    for table in tables:
+        refuse_summary_rows(table)
     return tables
 
 

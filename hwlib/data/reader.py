@@ -15,7 +15,7 @@ from hwlib.wording import quote_list
 
 from .layout import Heading, Layout, columns_of, find_layout
 from .sheets import read_sheets
-from .stray import refuse_stray_rows
+from .stray import refuse_second_header
 from .table import Table
 
 MAX_COLUMNS = 5_000
@@ -49,7 +49,7 @@ def read_table(
         ) from error
     if table.cells.empty:
         raise ValueError(f"{source} has no rows of data. Give one row for each case.")
-    refuse_stray_rows(table)
+    refuse_second_header(table)
     return table
 
 

@@ -1,21 +1,24 @@
 """A class list, as a teacher types it or a learning platform exports it."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 
-from hwlib.cells import folded
+from hwlib.cells import folded, is_number
 from hwlib.wording import quote, quote_list
 
 from .layout import columns_of
 from .reader import read_table
+from .stray import is_summary_word
 from .table import Table
 
 MAX_STUDENTS = 10_000
 MAX_CHARACTERS = 200
 
 # Headings as patterns, best first. A space also matches an underscore, a point or nothing.
+EMAIL_HEADING = "e mail( address)?"
 ID_HEADINGS = (
     "id",
     "student id( number)?",
@@ -26,29 +29,53 @@ ID_HEADINGS = (
     r"(matriculation|registration|roll|candidate) (number|no\.?)",
     "user id",
     "user name",
+    "sid",
+    EMAIL_HEADING,
+    "identifier",
 )
 NAME_HEADINGS = ("name", "full name", "student name", "student")
 GIVEN_HEADINGS = ("(first|given|fore) names?",)
 FAMILY_HEADINGS = ("(last|family|sur) name",)
 
-_GUARDED = re.compile(r'="(.*)"')  # how exports stop Excel from reading 007 as 7
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+")  # how Excel saves a long number
+_TOTAL = re.compile(r"(grand )?totals?:?|average:?")
 
 
 @dataclass(frozen=True)
 class Student:
-    """One row of a roster. Both fields are as typed, less stray spaces: `007` stays `007`."""
+    """One row of a roster, as typed less stray spaces: `007` stays `007`.
+
+    Students are compared and printed by `id` and `name`. These are empty if the file lacks them:
+
+    - `email`.
+    - `moodle_participant`: "123" where Moodle's grading worksheet says "Participant 123".
+    - `canvas_id`: the column `ID` of Canvas's gradebook.
+
+    `typed_id` is `id` with the `#` that Brightspace puts before it.
+    """
 
     id: str
     name: str
+    email: str = field(default="", compare=False, repr=False)
+    moodle_participant: str = field(default="", compare=False, repr=False)
+    canvas_id: str = field(default="", compare=False, repr=False)
+    typed_id: str = field(default="", compare=False, repr=False)
 
 
-def read_roster(path: str | Path) -> list[Student]:
-    """Read a CSV or .xlsx table with the columns `id` and `name`; others are ignored.
+class Roster(list[Student]):
+    """A list of students. Its `notes` are sentences on rows left out and ids taken elsewhere."""
 
-    Headings such as `Student ID`, `ID number` and `Full name` serve too, as do first and last
-    names in two columns. Raises `ValueError` for an empty id or name, for two ids that differ
-    at most in case, and for more than `MAX_STUDENTS` rows.
+    def __init__(self, students: Iterable[Student] = (), notes: Iterable[str] = ()) -> None:
+        super().__init__(students)
+        self.notes = list(notes)
+
+
+def read_roster(path: str | Path) -> Roster:
+    """Read a CSV or .xlsx table with the columns `id` and `name`.
+
+    The exports of Canvas, Moodle, Brightspace and Gradescope serve as they are. Raises
+    `ValueError` for an empty id or name, for two ids that differ at most in case, and for more
+    than `MAX_STUDENTS` rows.
     """
     any_name = _pattern(*NAME_HEADINGS, *GIVEN_HEADINGS, *FAMILY_HEADINGS)
     table = read_table(path, names=(_pattern(*ID_HEADINGS), any_name))
@@ -56,37 +83,71 @@ def read_roster(path: str | Path) -> list[Student]:
     if id_column is None or not name_columns:
         raise ValueError(
             f"{table.source} has no column {'name' if id_column is not None else 'id'!r}. Its "
-            f"columns are {quote_list(filter(None, table.names), 30)}. "
-            "Head two of them id and name."
+            f"columns are {quote_list(filter(None, table.names), 30)}. Head two of them id and name."
         )
     if len(table.cells) > MAX_STUDENTS:
         raise ValueError(
             f"{table.source} lists {len(table.cells):,} students, and the limit is "
             f"{MAX_STUDENTS:,}. Divide it."
         )
-    ids = [found[1] if (found := _GUARDED.fullmatch(i)) else i for i in table.text(id_column)]
-    names = [
-        " ".join(filter(None, parts)) for parts in zip(*map(table.text, name_columns), strict=True)
-    ]
+    students = _students(table, id_column, name_columns)
     # Canvas puts the marks available, and notes on them, between the header and the students.
-    above_ids = [folded(name) for name in names[: next((i for i, id in enumerate(ids) if id), 0)]]
-    start = len(above_ids) if "points possible" in above_ids else 0
+    above = [folded(student.name) for student in takewhile(lambda s: not s.id, students)]
+    start = len(above) if "points possible" in above else 0
 
-    first_row: dict[str, int] = {}
-    for index in range(start, len(ids)):
-        _check(table, index, {id_column: ids[index], name_columns[0]: names[index]})
-        row = table.cells.index[index]
-        if _ROUNDED.fullmatch(ids[index]):
+    roster, first_row = Roster(), dict[str, int]()
+    for index, student in enumerate(students[start:], start):
+        row, name = table.cells.index[index], folded(student.name)
+        if name == "student, test" or (student.canvas_id and name == "test student"):
+            roster.notes.append(f"{table.source}, row {row}: Canvas's test student was left out.")
+            continue
+        _check(student, table.place(id_column, index), table.place(name_columns[0], index))
+        if (earlier := first_row.setdefault(folded(student.id), row)) != row:
             raise ValueError(
-                f"{table.place(id_column, index)}: a spreadsheet has rounded the id to "
-                f"{ids[index]}. Export the list again, or format the column as text."
-            )
-        if (earlier := first_row.setdefault(folded(ids[index]), row)) != row:
-            raise ValueError(
-                f"{table.source} has the id {quote(ids[index])} in rows {earlier} and {row}. "
+                f"{table.source} has the id {quote(student.id)} in rows {earlier} and {row}. "
                 "Give each student an id of their own."
             )
-    return list(map(Student, ids[start:], names[start:]))
+        roster.append(student)
+    if not roster:
+        raise ValueError(f"{table.source} lists no students. Export it again once they enrol.")
+    if by_email := sum(student.id == student.email for student in roster):
+        roster.notes.append(
+            f"{table.source}: the email address is the id of {by_email} of {len(roster)} students."
+        )
+    return roster
+
+
+def _students(table: Table, id_column: int, name_columns: list[int]) -> list[Student]:
+    """A student for every row, unchecked."""
+    emails, blank = _column(table, EMAIL_HEADING), [""] * len(table.cells)
+    typed = list(map(_unguarded, table.text(id_column)))
+    # Moodle and Gradescope let a student lack a number, but not an address.
+    if id_column in columns_of([_pattern("id number", "sid")], table.names):
+        typed = [id or email for id, email in zip(typed, emails, strict=True)]
+    from_brightspace = id_column in columns_of(
+        [_pattern("org defined id", "user name")], table.names
+    )
+    ids = [id.removeprefix("#") for id in typed] if from_brightspace else typed
+    parts = zip(*map(table.text, name_columns), strict=True)
+    names = [" ".join(filter(None, map(_unguarded, name))) for name in parts]
+    participants = [
+        found[1] if (found := re.fullmatch(r"Participant ?(\d+)", identifier)) else ""
+        for identifier in _column(table, "identifier")
+    ]
+    from_canvas = columns_of([_pattern("sis (user|login) id")], table.names)
+    canvas_ids = _column(table, "id") if from_canvas else blank
+    return list(map(Student, ids, names, emails, participants, canvas_ids, typed))
+
+
+def _unguarded(cell: str) -> str:
+    """Exports write ="007" to stop Excel from reading a cell as a number or a formula."""
+    return re.sub(r'^="(.*)"$', r"\1", cell)
+
+
+def _column(table: Table, heading: str) -> list[str]:
+    """The first column with this heading, or else empty cells."""
+    columns = columns_of([_pattern(heading)], table.names)
+    return list(table.text(min(columns))) if columns else [""] * len(table.cells)
 
 
 def _pattern(*headings: str) -> re.Pattern[str]:
@@ -95,13 +156,15 @@ def _pattern(*headings: str) -> re.Pattern[str]:
 
 def _find(table: Table, headings: Sequence[str]) -> int | None:
     """The column with the best of `headings`. One that is wholly empty comes last."""
-    found: list[int] = []
+    empty: list[int] = []
     for heading in headings:
         if len(columns := columns_of([_pattern(heading)], table.names)) > 1:
             names = quote_list(table.names[column] for column in sorted(columns))
             raise ValueError(f"{table.source} has two columns {names}. Rename one.")
-        found += columns
-    return min(found, key=lambda column: not any(table.text(column)), default=None)
+        if any(any(table.text(column)) for column in columns):
+            return min(columns)
+        empty += columns
+    return empty[0] if empty else None
 
 
 def _name_columns(table: Table) -> list[int]:
@@ -120,8 +183,15 @@ def _name_columns(table: Table) -> list[int]:
     return [part, whole] if family is None else [whole, part]
 
 
-def _check(table: Table, index: int, texts: dict[int, str]) -> None:
-    for column, text in texts.items():
+def _check(student: Student, id_place: str, name_place: str) -> None:
+    for text, place in (student.id, id_place), (student.name, name_place):
         if not 0 < len(text) <= MAX_CHARACTERS:
             fault = f"is over {MAX_CHARACTERS} characters" if text else "is empty"
-            raise ValueError(f"{table.place(column, index)} {fault}. Correct or delete the row.")
+            raise ValueError(f"{place} {fault}. Correct or delete the row.")
+        if _TOTAL.fullmatch(folded(text)) or (is_summary_word(text) and is_number(student.name)):
+            raise ValueError(f"{place} looks like a row of totals or averages. Delete the row.")
+    if _ROUNDED.fullmatch(student.id):
+        raise ValueError(
+            f"{id_place}: a spreadsheet has rounded the id to {student.id}. "
+            "Export the list again, or format the column as text."
+        )
