@@ -56,7 +56,7 @@ def _with_results(page: Chapter, results: list[Any]) -> Chapter:
         if block.kind == "cell":
             block = replace(block, outputs=next(remaining))
         elif has_expressions(block):
-            block = replace(block, text=INLINE.sub(lambda _: next(remaining), block.text))
+            block = block.filled([next(remaining) for _ in block.expressions])
         blocks.append(block)
     if list(remaining):
         raise ValueError(f"{page.name}: the value of an inline expression holds a NUL character")

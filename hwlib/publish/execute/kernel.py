@@ -88,7 +88,7 @@ class Kernel:
                 for output in blocks[-1].outputs:
                     if output.get("name") == "stderr":
                         warning = output["text"].strip().partition("\n")[0]
-                        say(f"{chapter.name}, cell at line {block.line}: {warning}")
+                        say(f"{chapter.name}, cell at line {block.places[0].line}: {warning}")
             return ChapterRun(
                 chapter.with_blocks(blocks), **self._evaluate(f"{_RECORDER}.finish()")
             )

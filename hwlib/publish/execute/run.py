@@ -39,10 +39,10 @@ class CellError(ValueError):
     @classmethod
     def at(cls, chapter: Chapter, block: Block, error_name: str, cause: str) -> "CellError":
         label = f" `{block.options['label']}`" if "label" in block.options else ""
-        place = f"cell{label} at" if block.kind == "cell" else "text from"
+        place = f"cell{label}" if block.kind == "cell" else "text"
         prefix = {"FalseClaim": "false claim: ", "ValueError": "", "Unavailable": ""}
         what = prefix.get(error_name, f"{error_name}: ") + cause
-        return cls(f"{chapter.name}, {place} line {block.line}: {what}")
+        return cls(f"{block.place_at()}, {place}: {what}")
 
 
 def code_of(block: Block, values: Values) -> str:
@@ -68,7 +68,7 @@ def run_directly(
         for block in chapter.blocks:
             try:
                 if block.kind == "cell":
-                    exec(_compiled(code_of(block, values), f"{chapter.name}:{block.line}"), names)
+                    exec(_compiled(code_of(block, values), f"{chapter.name}:{block.place_at()}"), names)
                 elif has_expressions(block):
                     block = replace(block, text=recorder.fill(block.text, names))
             except Exception as error:

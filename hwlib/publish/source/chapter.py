@@ -2,18 +2,21 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-import yaml
+from hwlib.publish.source.cell_options import read_options
+from hwlib.publish.source.places import Place, SourceError, file_name, load_settings, read_lines
 
-_INCLUDE = re.compile(r"^\{\{<\s*include\s+\"?(.+?)\"?\s*>\}\}[ \t]*$", re.MULTILINE)
-_IMAGE = re.compile(r"(!\[(?:[^\]]|\](?!\())*\]\()([^):]+?\.\w+)(?=[) ])")
-_FRONT_MATTER = re.compile(r"\A---\n(.*?)\n---\n", re.DOTALL)
+_INCLUDE = re.compile(r"\{\{<\s*include\s+\"?(.+?)\"?\s*>\}\}[ \t]*$")
+_IMAGE = re.compile(r"(!\[(?:[^\]]|\](?!\())*\]\()([^):\n]+?\.\w+)(?=[) ])")
+_INLINE = re.compile(r"`\{python\}\s+([^`]+)`")
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})([^`]*)$")
+_PYTHON = re.compile(r"\s*\{python[\s},]")
 _HEADING = re.compile(r"(#{1,6})\s+(.*?)\s*(\{[^{}]*\})?\s*$")
 
 
@@ -23,15 +26,38 @@ class Block:
 
     kind: str
     text: str
-    line: int = 0
+    places: tuple[Place, ...] = ()  # where each line of `text` was typed; none if hwlib wrote it
     within: tuple[str, ...] = ()  # classes of the enclosing divs and sections
     outputs: list[dict[str, Any]] = field(default_factory=list)
 
     @cached_property
     def options(self) -> dict[str, Any]:
         """A cell's `#|` options."""
-        lines = re.findall(r"^#\| ?(.*)$", self.text, re.MULTILINE) if self.kind == "cell" else []
-        return yaml.safe_load("\n".join(lines)) or {}
+        lines = self.text.split("\n") if self.kind == "cell" else []
+        places = self.places or [Place("a cell", number) for number in range(1, len(lines) + 1)]
+        return read_options(
+            [replace(place, source=line) for place, line in zip(places, lines, strict=False)]
+        )
+
+    @property
+    def expressions(self) -> list[re.Match[str]]:
+        """The inline expressions. Group 1 of each is its code."""
+        return [] if self.kind in ("cell", "verbatim") else list(_INLINE.finditer(self.text))
+
+    def place_at(self, offset: int = 0) -> Place | None:
+        """Where the character `text[offset]` was typed."""
+        index = min(self.text.count("\n", 0, offset), len(self.places) - 1)
+        return self.places[index] if self.places else None
+
+    def filled(self, values: Iterable[str]) -> "Block":
+        """With `values` for its inline expressions. Each line of a value is its expression's."""
+        text, places = self.text, list(self.places)
+        for found, value in reversed(list(zip(self.expressions, values, strict=True))):
+            after = text.count("\n", 0, found.start()) + 1
+            added = places[after - 1 : after] * value.count("\n")
+            places[after : after + found[0].count("\n")] = added
+            text = text[: found.start()] + value + text[found.end() :]
+        return replace(self, text=text, places=tuple(places))
 
     def tagged(self, *tags: str) -> bool:
         return any(tag in self.options.get("tags", ()) for tag in tags)
@@ -75,6 +101,28 @@ class Chapter:
         return replace(self, blocks=blocks)
 
 
+def find_place(chapters: Iterable[Chapter], fragment: str) -> Place | None:
+    """Where `fragment` first stands, however it is spaced. What a cell shows is at its last line.
+
+    Prose is searched first, then outputs, then code. A word does not match part of a longer one.
+    """
+    letters = [re.escape(letter) for letter in fragment if not letter.isspace()]
+    pattern = re.compile(r"\s*".join(letters) + r"(?![\w-])" * fragment[-1:].isalnum())
+    blocks = [block for chapter in chapters for block in chapter.blocks if block.places]
+    code = [block for block in blocks if block.kind in ("cell", "verbatim")]
+    for block in blocks:
+        if block.kind not in ("cell", "verbatim") and (found := pattern.search(block.text)):
+            return block.place_at(found.start())
+    for block in code:
+        shown = [item for output in block.outputs for item in output.get("data", output).values()]
+        if any(isinstance(item, str) and pattern.search(item) for item in shown):
+            return block.place_at(len(block.text.rstrip()))
+    for block in code:
+        if found := pattern.search(block.text):
+            return block.place_at(found.start())
+    return None
+
+
 def heading_parts(line: str) -> tuple[str, str]:
     """A heading's words and its `{…}` attributes."""
     match = _HEADING.match(line)
@@ -89,16 +137,17 @@ def read_chapter(root: Path, path: str) -> Chapter:
     def locate(name: str, folder: Path) -> Path:
         return Path(os.path.normpath(root / name[1:] if name.startswith("/") else folder / name))
 
-    def expand(file: Path, ancestors: tuple[Path, ...]) -> str:
+    def expand(file: Path, ancestors: tuple[Path, ...], asked_at: Place | None) -> Iterator[Place]:
         if not file.is_file():
-            raise ValueError(f"{path}: there is no file {file}")
+            raise SourceError(asked_at, f"there is no file {file_name(file, root)}")
         if file in ancestors:
-            raise ValueError(f"{path}: {file.name} includes itself")
+            raise SourceError(asked_at, f"{file.name} includes itself")
         files.append(file)
-        return _INCLUDE.sub(
-            lambda match: expand(locate(match[1], (root / path).parent), (*ancestors, file)),
-            file.read_text(encoding="utf-8-sig"),
-        )
+        for line in read_lines(file, root):
+            if match := _INCLUDE.match(line.source):
+                yield from expand(locate(match[1], (root / path).parent), (*ancestors, file), line)
+            else:
+                yield line
 
     def from_root(match: re.Match[str]) -> str:
         picture = locate(match[2], (root / path).parent)
@@ -107,49 +156,84 @@ def read_chapter(root: Path, path: str) -> Chapter:
         files.append(picture)
         return f"{match[1]}/{picture.relative_to(root).as_posix()}"
 
-    source = _IMAGE.sub(from_root, expand(root / path, ()))
-    front_matter: dict[str, Any] = {}
-    if match := _FRONT_MATTER.match(source):
-        front_matter = yaml.safe_load(match[1]) or {}
-        title = f"# {front_matter.pop('title')}" if "title" in front_matter else ""
-        source = title + "\n" * match[0].count("\n") + source[match.end() :]
-    return Chapter(path, _join_prose(_scan(source, path)), front_matter, tuple(files), root)
+    front_matter, opening, lines = _front_matter(list(expand(root / path, (), None)))
+    while lines and not lines[-1].source.strip():
+        lines.pop()
+    blocks = [
+        replace(block, text=_IMAGE.sub(from_root, block.text))
+        for block in _join_prose([*opening, *_scan(lines)])
+    ]
+    return Chapter(path, blocks, front_matter, tuple(files), root)
 
 
-def _scan(source: str, path: str) -> Iterator[Block]:
-    divs: list[list[str]] = []
+def _front_matter(lines: list[Place]) -> tuple[dict[str, Any], list[Block], list[Place]]:
+    """The settings between two `---` lines, their title as a heading, and the lines after them."""
+    rules = [index for index, line in enumerate(lines) if line.source.rstrip() == "---"]
+    if rules[:1] != [0]:
+        return {}, [], lines
+    if len(rules) == 1:
+        raise SourceError(lines[0], "this front matter is never closed; end it with a line of ---")
+    settings = load_settings(lines[1 : rules[1]])
+    opening = [Block("prose", "", (lines[rules[1]],))]
+    if "title" in settings:
+        place = next((line for line in lines if line.source.startswith("title")), lines[0])
+        title = " ".join(str(settings.pop("title")).split())
+        opening.insert(0, Block("title", f"# {title}", (place,)))
+    return settings, opening, lines[rules[1] + 1 :]
+
+
+def _scan(source: list[Place]) -> Iterator[Block]:
+    divs: list[Place] = []  # the lines that opened the divs that we are in
+    closed_by_another: list[Place] = []
     extra_level = 0  # the level of the `.extra` section that we are in, if any
-    lines = enumerate(source.rstrip().split("\n"), start=1)
-    for number, line in lines:
-        kind, closes_div = "prose", False
+    lines = iter(source)
+    for place in lines:
+        kind, line, places, closes_div = "prose", place.source, [place], False
         if fence := _FENCE.match(line):
-            body = []
-            for _, inner in lines:
-                if re.fullmatch(rf"\s*{fence[1]}+\s*", inner):
-                    break
-                body.append(inner)
+            *body, end = _code_block(place, fence[1], lines)
+            if _PYTHON.match(fence[2]):
+                read_options(body)
+                kind, places = "cell", body
             else:
-                raise ValueError(f"{path}, line {number}: this code block is never closed")
-            if re.match(r"\s*\{python[\s},]", fence[2]):
-                kind, line = "cell", "\n".join(body)
-            else:
-                kind, line = "verbatim", "\n".join([line, *body, fence[1]])
-        elif re.fullmatch(r":{3,}\s*", line):
-            closes_div = bool(divs)
+                kind, places = "verbatim", [place, *body, end]
+        elif closes_div := bool(re.fullmatch(r":{3,}\s*", line)):
+            if not divs:
+                raise SourceError(place, "this ::: closes nothing; remove it, or open its block")
         elif line.startswith(":::"):
-            divs.append(_classes(line))
+            divs.append(place)
         elif not divs and (heading := _HEADING.match(line)):
             level, classes = len(heading[1]), _classes(heading[3] or "")
             if not extra_level or level <= extra_level:
                 extra_level = level if "extra" in classes else 0
             kind = "title" if level == 1 else "part" if "part" in classes else "heading"
-        within = [name for div in divs for name in div] + (["extra"] if extra_level else [])
-        yield Block(kind, line, number, tuple(within))
+        within = [name for div in divs for name in _classes(div.source)]
+        text = "\n".join(inner.source for inner in places)
+        yield Block(kind, text, tuple(places), (*within, *["extra"] * bool(extra_level)))
         if closes_div:
-            divs.pop()
+            opened = divs.pop()
+            if divs and _colons(opened) != _colons(place) == _colons(divs[-1]):
+                closed_by_another.append(opened)
     if divs:
         # An open problem block would swallow the solution, and a handout would print it.
-        raise ValueError(f"{path}: a ::: block is never closed")
+        cause = "this ::: block is never closed; end it with a line of :::"
+        raise SourceError([*closed_by_another, divs[-1]][0], cause)
+
+
+def _code_block(opening: Place, fence: str, lines: Iterator[Place]) -> list[Place]:
+    """The lines after `opening`, up to and with its closing fence."""
+    taken = []
+    for line in lines:
+        taken.append(line)
+        if (inner := _FENCE.match(line.source)) and inner[1].startswith(fence):
+            if not inner[2].strip():
+                return taken
+            if _PYTHON.match(inner[2]):  # the next cell, whose end must not pass for this one's
+                break
+    raise SourceError(opening, f"this code block is never closed; end it with a line of {fence}")
+
+
+def _colons(line: Place) -> int:
+    return len(line.source) - len(line.source.lstrip(":"))
 
 
 def _classes(attributes: str) -> list[str]:
@@ -157,12 +241,11 @@ def _classes(attributes: str) -> list[str]:
     return re.findall(r"(?:[\s{]\.|^:+\s*)([\w-]+)", unquoted)
 
 
-def _join_prose(blocks: Iterator[Block]) -> list[Block]:
-    joined: list[Block] = []
-    for block in blocks:
-        last = joined[-1] if joined else None
-        if last and last.kind == block.kind == "prose" and last.within == block.within:
-            joined[-1] = replace(last, text=f"{last.text}\n{block.text}")
+def _join_prose(blocks: list[Block]) -> Iterator[Block]:
+    for (kind, within), group in groupby(blocks, key=lambda block: (block.kind, block.within)):
+        if kind == "prose":
+            lines = list(group)
+            text = "\n".join(line.text for line in lines)
+            yield Block(kind, text, tuple(line.places[0] for line in lines), within)
         else:
-            joined.append(block)
-    return joined
+            yield from group
