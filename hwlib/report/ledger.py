@@ -109,7 +109,7 @@ def _points(name: str, points: float) -> float:
 
 def attach(name: str, frame: Any) -> None:
     """Give a DataFrame, without its index, to the student as a CSV file beside the handout."""
-    from hwlib.report.spreadsheet import csv_text
+    from hwlib.spreadsheet import csv_text
 
     if not re.fullmatch(r"\w[\w.-]*\.csv", name):
         raise ValueError(f"an attachment needs a plain name that ends in .csv, not {name!r}")

@@ -23,7 +23,7 @@ from hwlib.publish.source.chapter import Chapter
 from hwlib.publish.source.cuts import key_cells, without_extras
 from hwlib.publish.source.settings import draw_variant
 from hwlib.publish.workers import say
-from hwlib.report.spreadsheet import csv_text
+from hwlib.spreadsheet import csv_text
 
 KEY = "instructor/key.csv"
 PROGRESS = "instructor/.progress"

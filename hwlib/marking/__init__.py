@@ -1,0 +1,1 @@
+"""Judging answers, reading submissions and filling in gradebooks. Nothing here knows Quarto."""
