@@ -7,10 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from hwlib.cells import MISSING_MARKS, is_number, number, share_a_unit
+from hwlib.cells import share_a_unit
 from hwlib.models.inputs.columns import MAX_TEXT_LEVELS, like_ids
 from hwlib.wording import quote
 
+from .numbers import MISSING_MARKS, is_number, number
 from .table import Table
 
 MAX_UNDECLARED_LEVELS = 30
@@ -51,13 +52,14 @@ def as_categories(tables: Sequence[Table], name: str) -> tuple[pd.Categorical, b
     """One column of the stacked tables as categories, and whether spellings were merged.
 
     Each level takes its commonest spelling. An empty cell or a spreadsheet's #N/A is missing.
-    NA is a label like any other, except among numbers.
+    NA is a label like any other, unless the numbers in this or another column have it too.
     """
     columns = [table.distinct(table.find(name)) for table in tables]
+    gap_marks = {mark for table in tables for mark in table.gap_marks}
     counts: Counter[str] = Counter()
     for codes, texts in columns:
         for text, count in zip(texts, np.bincount(codes), strict=True):
-            if not _NEVER_LABELS.fullmatch(text):
+            if text not in gap_marks and not _NEVER_LABELS.fullmatch(text):
                 counts[text] += count
     words = [text for text in counts if text.casefold() not in MISSING_MARKS]
     numeric = bool(words) and all(map(is_number, words))

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from hwlib.cells import MISSING_MARKS, folded
+from hwlib.cells import folded
 
 from .columns import is_named_like_an_id
+from .numbers import MISSING_MARKS
 from .reader import read_table
 from .stray import refuse_summary_rows
 from .table import Table
@@ -27,7 +28,7 @@ def read_distances(path: str | Path) -> np.ndarray:
     columns = list(range(len(table.names)))
     if any(table.names):
         columns = _by_number([i for i in columns if not _is_label(table, i)] or columns, table)
-    distances = np.column_stack([table.numbers(column) for column in columns])
+    distances = np.column_stack(table.numbers(columns))
     if np.isnan(distances).any():
         row, column = np.argwhere(np.isnan(distances))[0]
         raise ValueError(

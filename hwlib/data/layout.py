@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from itertools import islice, zip_longest
 from statistics import median_high
 
-from hwlib.cells import MISSING_MARKS, decimal_marks, folded, is_number, tidy
+from hwlib.cells import folded, share_a_unit, tidy
 
+from .numbers import MISSING_MARKS, decimal_mark, is_number
 from .sheets import Sheet
 
 HEAD_ROWS = 100
@@ -25,7 +26,7 @@ class Layout:
     start: int  # the position in the sheet's text at which the data begins
     first_row: int  # and its row number, as a spreadsheet counts
     width: int
-    decimal_marks: set[str]
+    decimal_marks: list[str | None]  # the mark that each column proves
     numeric: set[int]  # the columns that hold more numbers than words
     as_expected: bool  # whether it has the names, or the numbers, that were looked for
 
@@ -69,7 +70,7 @@ def find_layout(sheet: Sheet, names: Collection[Heading]) -> Layout | None:
         start=records[first - 1][1] if first else 0,
         first_row=first + 1,
         width=max(map(len, [header, *rows[first:]])),
-        decimal_marks=decimal_marks(islice((cell for row in rows[first:] for cell in row), 2000)),
+        decimal_marks=list(map(decimal_mark, zip_longest(*rows[first:], fillvalue=""))),
         numeric=_numeric_columns(rows[first : first + 20]),
         as_expected=as_expected,
     )
@@ -113,13 +114,19 @@ def _is_like_the_next(row: list[str], below: list[list[str]]) -> bool:
 
 
 def _holds_data(row: list[str], usual: int) -> bool:
+    """Whether a row is an observation, though it may have gaps, units or another separator."""
     if row == ["", *map(str, range(len(row) - 1))]:  # pandas' header for unnamed columns
         return False
     cells = [cell for cell in row if cell]
-    numbers = [is_number(cell) for cell in cells]
-    if not any(numbers):  # a row of NA is an observation with gaps, not a header
-        return len(cells) > 1 and set(map(str.casefold, cells)) <= MISSING_MARKS - {"-"}
-    return all(numbers) or len(cells) >= usual or 2 * sum(numbers) > len(cells)
+    numbers = sum(map(is_number, cells))
+    if numbers and (len(cells) >= usual or 2 * numbers > len(cells)):
+        return True
+    words = re.findall(r"[^\s,;|()\[\]]+", " ".join(cells).casefold())
+    if len(words) < 2 or words[0].startswith("#"):
+        return False
+    mostly_numbers = 2 * sum(map(is_number, words)) >= len(words) + 2
+    amounts = share_a_unit(words) or (len(cells) > 1 and share_a_unit(cells))
+    return mostly_numbers or amounts or set(words) <= MISSING_MARKS - {"-"}
 
 
 def _can_head(row: list[str], data: list[list[str]], usual: int) -> bool:

@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from hwlib.cells import MISSING_MARKS, folded, tidy
+from hwlib.cells import folded, tidy
 from hwlib.evaluation.splits import Split
 from hwlib.fetch import Unavailable
 from hwlib.models.inputs.labels import MAX_CLASSES
@@ -17,6 +17,7 @@ from hwlib.wording import quote, quote_list
 from .builtin import BUILTINS
 from .columns import as_categories, holds_numbers, label_key, refuse_identifier
 from .dataset import About, Dataset
+from .numbers import MISSING_MARKS
 from .reader import read_table
 from .sources import switched_on
 from .stray import refuse_summary_rows
@@ -157,17 +158,20 @@ def _columns(
     first = tables[0]
     columns: dict[str, Column] = {}
     notes = [] if chosen or all(first.names) else ["A column without a heading was left out."]
+    measured = [n for n in names if n not in declared and holds_numbers(first, first.find(n))]
+    remedy = "Correct it, or list the column in categorical."
+    parts = [table.numbers(list(map(table.find, measured)), remedy) for table in tables]
+    numbers = dict(zip(measured, map(np.concatenate, zip(*parts, strict=True)), strict=True))
     for name in [target, *names]:
         values: Column
-        if name in (target, *declared) or not holds_numbers(first, first.find(name)):
+        if name in numbers:
+            values = numbers[name]
+        else:
             values, merged = as_categories(tables, name)
             if merged:
                 notes.append(f"In {name}, labels that differ only in case count as one.")
             if marks := [text for text in values.categories if folded(text) in _ODD_LABELS]:
                 notes.append(f"In {name}, {marks[0]} counts as a label, not as a missing value.")
-        else:
-            remedy = "Correct it, or list the column in categorical."
-            values = np.concatenate([table.numbers(table.find(name), remedy) for table in tables])
         if name != target:
             if not chosen and _is_constant(values):
                 fault = "is empty" if pd.isna(values).all() else "does not vary"

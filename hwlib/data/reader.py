@@ -4,17 +4,19 @@ import csv
 import io
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from hwlib.cells import MISSING_MARKS, tidy
+from hwlib.cells import tidy
 from hwlib.wording import quote_list
 
 from .layout import Heading, Layout, columns_of, find_layout
-from .sheets import read_sheets
+from .numbers import MISSING_MARKS
+from .sheets import Sheet, read_sheets
 from .stray import refuse_second_header
 from .table import Table
 
@@ -23,6 +25,7 @@ MAX_CELLS = 50_000_000
 
 # Told of these, pandas reads a column of numbers that has gaps at full speed.
 _MARKS = ["NaN", *MISSING_MARKS, *map(str.upper, MISSING_MARKS)]
+_GAP_MARKS = set(_MARKS) - {"", "none", "NONE"}  # "none" is too common a label
 _ALL_QUOTED = re.compile(r'("[^"\n]*"[,;\t ]?)+\n.*"')
 
 
@@ -72,43 +75,65 @@ def _read_body(layout: Layout, source: str, verbatim: Collection[Heading]) -> Ta
             f"{MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells. Use a part of it."
         )
     names = layout.header + [""] * (layout.width - len(layout.header))
+    expects_point = sheet.delimiter in ", "
+    decimal = "," if marks.count(",") > marks.count(".") and not expects_point else "."
     as_typed = columns_of(verbatim, names)
-    numeric = layout.numeric - as_typed
-    decimal = next(iter(marks)) if len(marks) == 1 else None
-    # Spreadsheets separate cells by semicolons where the comma is the decimal mark.
-    likely = "." if sheet.title else decimal or ("," if sheet.delimiter == ";" else ".")
+    cells = _parse(layout, source, decimal, as_typed)
+    if len(cells) < lines:  # a cell spans lines: rightly, or because of a stray quotation mark
+        for _ in sheet.records(strict=True):
+            pass
+
+    # pandas is fast, but forgets how a number or a gap was typed. Where that matters, read again.
+    fractional = set(cells.select_dtypes(float))
+    unproved = fractional - {j for j, mark in enumerate(marks) if mark == decimal}
+    if unproved and ("," in marks or not expects_point):
+        cells = _parse(layout, source, decimal, as_typed | unproved)
+    gap_marks: frozenset[str] = frozenset()
+    if cells.drop(columns=layout.numeric).isin(_GAP_MARKS).any(axis=None):
+        typed = _parse(layout, source, decimal, range(layout.width))
+        among_numbers = {tidy(cell) for j in layout.numeric for cell in typed[j].dropna().unique()}
+        gap_marks = frozenset(
+            m for m in among_numbers & _GAP_MARKS if not _is_also_a_word(m, sheet)
+        )
+    return _without_blanks(Table(source, names, cells, decimal, expects_point, gap_marks), layout)
+
+
+def _parse(layout: Layout, source: str, decimal: str, as_typed: Collection[int]) -> pd.DataFrame:
+    """The rows below the header, indexed as a spreadsheet counts them."""
+    sheet, columns = layout.sheet, range(layout.width)
     # R quotes all text, so in its files a bare NA is a gap even among words.
     is_from_r = _ALL_QUOTED.match(sheet.text) and '"NA"' not in sheet.text
     gaps = ["", "NA"] if is_from_r else [""]
+    numeric = layout.numeric - set(as_typed)
+    # The first line fixes the width, so that a longer row is an error and never cut.
+    text = f"{sheet.delimiter.join('0' * layout.width)}\n{sheet.text[layout.start :]}"
     try:
         cells = pd.read_csv(
-            # The first line fixes the width, so that a longer row is an error and never cut.
-            io.BytesIO(f"{sheet.delimiter.join('0' * len(names))}\n".encode() + _body(layout)),
+            io.BytesIO(text.encode()),
             sep=sheet.delimiter,
             quotechar=sheet.quote,
             skipinitialspace=True,
             skip_blank_lines=False,
             header=0,
-            names=range(len(names)),
+            names=columns,
             dtype=dict.fromkeys(as_typed, str),
             keep_default_na=False,
-            na_values={i: _MARKS if i in numeric else gaps for i in range(len(names))},
-            decimal=likely,
+            na_values={j: _MARKS if j in numeric else gaps for j in columns},
+            decimal=decimal,
             low_memory=False,
         )
     except pd.errors.ParserError as error:
         if long_row := re.search(r"fields in line (\d+)", str(error)):
             raise _too_long(source, int(long_row[1]) - 2 + layout.first_row) from error
         raise
-    if len(cells) < lines:  # a cell spans lines: rightly, or because of a stray quotation mark
-        for _ in sheet.records(strict=True):
-            pass
-    cells.index += layout.first_row
-    return _without_blanks(Table(source, names, cells, decimal), layout)
+    return cells.set_axis(cells.index + layout.first_row)
 
 
-def _body(layout: Layout) -> bytes:
-    return layout.sheet.text[layout.start :].encode()
+def _is_also_a_word(mark: str, sheet: Sheet) -> bool:
+    """Whether the file tells "NA" in quotation marks, a word, from a bare NA, a gap."""
+    return f'"{mark}"' in sheet.text and bool(
+        re.search(rf'[^"\w]{re.escape(mark)}[^"\w]', sheet.text)
+    )
 
 
 def _without_blanks(table: Table, layout: Layout) -> Table:
@@ -129,7 +154,7 @@ def _without_blanks(table: Table, layout: Layout) -> Table:
             raise _too_long(table.source, beyond.idxmax())
     kept = np.flatnonzero(used | named)
     cells = table.cells.loc[has_content, kept].set_axis(range(len(kept)), axis=1)
-    return Table(table.source, [table.names[i] for i in kept], cells, table.decimal)
+    return replace(table, names=[table.names[i] for i in kept], cells=cells)
 
 
 def _too_long(source: str, row: int) -> ValueError:

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path
 
-from hwlib.cells import folded, is_number
+from hwlib.cells import folded
 from hwlib.wording import quote, quote_list
 
 from .layout import columns_of
+from .numbers import is_number
 from .reader import read_table
 from .stray import is_summary_word
 from .table import Table
@@ -81,9 +82,10 @@ def read_roster(path: str | Path) -> Roster:
     table = read_table(path, names=(_pattern(*ID_HEADINGS), any_name))
     id_column, name_columns = _find(table, ID_HEADINGS), _name_columns(table)
     if id_column is None or not name_columns:
+        headings = quote_list(filter(None, table.names), 30)
         raise ValueError(
             f"{table.source} has no column {'name' if id_column is not None else 'id'!r}. Its "
-            f"columns are {quote_list(filter(None, table.names), 30)}. Head two of them id and name."
+            f"columns are {headings}. Head two of them id and name."
         )
     if len(table.cells) > MAX_STUDENTS:
         raise ValueError(

@@ -6,19 +6,19 @@ import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 from warnings import catch_warnings
 
-import charset_normalizer
+from .decoding import decode
 
 MAX_FILE_BYTES = 500 * 10**6
 MAX_WORKBOOK_BYTES = 200 * 10**6  # unzipped: about four million cells
 
 _FENCE_OR_SEP = re.compile(r'\A\s*?(?:```\w*|"?sep=(.)"?) *$', re.MULTILINE | re.IGNORECASE)
-# What Polish, Cyrillic, Greek or old Mac text looks like when it is read as Windows-1252.
-_GARBLED = re.compile(r"[£¥][a-zà-ÿ]{3}|[³¹¼¾][a-zà-ÿ]{2}|[À-ÿ]{5}|Ÿ[a-z]|[a-z]Ÿ")
-_SPACED_NUMBERS = re.compile(r' *(?:"?-?\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?"?(?: +|$)){2,}')
+_QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*"')
+_NUMBERS_ONLY = re.compile(r'(?:"?-?\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?"?(?:([\t; ]) *|$)){2,}')
 
 
 @dataclass(frozen=True)
@@ -62,35 +62,35 @@ def read_sheets(path: Path) -> list[Sheet]:
         raise ValueError(f"{path} cannot be opened: {error.strerror}.") from error
     if content.startswith(b"PK\x03\x04"):
         return _workbook_sheets(content, path.name)
-    decoded = charset_normalizer.from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
-    ).best()
     if content.startswith((b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b")):
         raise ValueError(f"{path.name} is not a table that can be read. Save it as CSV or .xlsx.")
-    if decoded is None or (decoded.encoding == "cp1252" and _GARBLED.search(str(decoded))):
-        raise ValueError(
-            f"{path.name} is not text in UTF-8, UTF-16 or Western European Windows encoding. "
-            "Save it as CSV UTF-8 or .xlsx."
-        )
-    return [_text_sheet(str(decoded))]
+    return [_text_sheet(decode(content, path.name))]
 
 
 def _text_sheet(text: str) -> Sheet:
-    import clevercsv
-
     text = io.IncrementalNewlineDecoder(None, translate=True).decode(text.replace("\0", ""), True)
     text = text.rstrip().removesuffix("```") + "\n"
     if opening := _FENCE_OR_SEP.match(text):
         text = "\n" * opening[0].count("\n") + text[opening.end() :]
         if opening[1]:
             return Sheet(text, opening[1])
-    sample = "\n".join(line for line in text[:20_000].split("\n")[:40] if line.strip())
-    if not sample or _SPACED_NUMBERS.fullmatch(sample.rpartition("\n")[2]):
-        return Sheet(text, " ")
-    dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t|"))
-    if dialect is None or not dialect.delimiter:
-        return Sheet(text, " ")
-    return Sheet(text, dialect.delimiter, "'" if dialect.quotechar == "'" else '"')
+    sample = _QUOTED.sub("0", text[:200_000])
+    lines = [line for line in sample.split("\n", 50)[:50] if line.strip()]
+    delimiter = _delimiter(lines)
+    single_quoted = re.search(rf"(?m)(^|[{delimiter}])'[^'\n]*'([{delimiter}]|$)", sample)
+    return Sheet(text, delimiter, "'" if single_quoted and '"' not in text else '"')
+
+
+def _delimiter(lines: list[str]) -> str:
+    """The separator that runs unbroken through the most lines; a space if none does."""
+    if lines and (numbers := _NUMBERS_ONLY.fullmatch(lines[-1].strip())) and numbers[1]:
+        return numbers[1]  # in 2,5;7,5 the commas are decimal
+
+    def longest_run(delimiter: str) -> int:
+        runs = list(accumulate(lines, lambda run, line: (run + 1) * (delimiter in line), initial=0))
+        return max(runs[len(runs) // 2 :])  # titles alone make no run
+
+    return max(filter(longest_run, "\t;|,"), key=longest_run, default=" ")
 
 
 def _workbook_sheets(content: bytes, name: str) -> list[Sheet]:

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
-from hwlib.cells import MISSING_MARKS, folded, is_number
+from hwlib.cells import folded
 
+from .numbers import MISSING_MARKS, is_number
 from .table import Table
 
 # A row that alone bears one of these labels is a summary, whatever its numbers.
@@ -56,7 +58,11 @@ def refuse_second_header(table: Table) -> None:
 
 def refuse_summary_rows(table: Table) -> None:
     """Raise `ValueError`, naming the first, rather than count a summary or footnote as a case."""
-    numbers = table.cells[[i for i in table.cells if table.was_read_as_numbers(i)]]
+    columns = {}
+    for column in table.cells:
+        with suppress(ValueError):  # a column of words
+            [columns[column]] = table.numbers([column])
+    numbers = pd.DataFrame(columns, index=table.cells.index, copy=False)
     with np.errstate(all="ignore"):
         found = [*_labelled_summaries(table, numbers), *_closing_sums(table, numbers)]
     if found:

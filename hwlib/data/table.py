@@ -1,13 +1,16 @@
 """A table that has been read, and its columns as text or as numbers."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from hwlib.cells import MISSING_MARKS, decimal_marks, folded, number, tidy
+from hwlib.cells import folded, tidy
 from hwlib.wording import quote, quote_list
+
+from .numbers import MISSING_MARKS, decimal_mark, number
 
 _CURRENCY_OR_PERCENT = re.compile(r" ?[$€£¥%] ?")
 
@@ -17,13 +20,17 @@ class Table:
     """A table's cells, indexed by row number as a spreadsheet counts, and columns by position.
 
     `names` has one entry a column, empty where there is no heading. `decimal` is the decimal
-    mark, where the file shows or implies one.
+    mark of the columns that were read as numbers. `expects_point` says that commas or spaces
+    divide the cells, so that 1.725 needs no proof. `gap_marks` are the texts, such as NA, that
+    stand for a missing value among the file's numbers.
     """
 
     source: str
     names: list[str]
     cells: pd.DataFrame
-    decimal: str | None = "."
+    decimal: str = "."
+    expects_point: bool = True
+    gap_marks: frozenset[str] = frozenset()
 
     def find(self, name: str) -> int:
         """The position of the column `name`, in that case or else any. Raises `ValueError`."""
@@ -58,25 +65,39 @@ class Table:
         codes, texts = self.distinct(column)
         return np.array(texts, dtype=object)[codes]
 
-    def numbers(self, column: int, remedy: str = "Correct it.") -> np.ndarray:
-        """A column as floats, NaN where a value is missing. Any other text raises `ValueError`.
+    def numbers(self, columns: Sequence[int], remedy: str = "Correct it.") -> list[np.ndarray]:
+        """Columns as floats, NaN where a value is missing. Any other text raises `ValueError`.
 
-        A currency sign or % that every value bears is read as a spreadsheet would: 5% is 0.05.
+        A column that does not prove its own decimal mark takes the one that the rest of `columns`
+        agree on. A currency sign or % on every value is read as a spreadsheet would: 5% is 0.05.
         """
-        if self.was_read_as_numbers(column):
-            values = self.cells[column].to_numpy(dtype=float, copy=True)
-        else:
-            values = self._parse(column, remedy)
-        if np.isinf(values).any():
-            place = self.place(column, int(np.isinf(values).argmax()))
-            raise ValueError(f"{place}: the value is infinite. Correct it.")
-        return values
+        marks = [self._decimal_mark(column) for column in columns]
+        proved = set(marks) - {None}
+        texts = (self.distinct(j)[1] for j in columns if not self.was_read_as_numbers(j))
+        if self.expects_point and any("." in "".join(column) for column in texts):
+            proved.add(".")
+        shared = proved.pop() if len(proved) == 1 else None
+        found = []
+        for column, mark in zip(columns, marks, strict=True):
+            if self.was_read_as_numbers(column):
+                values = self.cells[column].to_numpy(dtype=float, copy=True)
+            else:
+                values = self._parse(column, mark or shared, remedy)
+            if np.isinf(values).any():
+                place = self.place(column, int(np.isinf(values).argmax()))
+                raise ValueError(f"{place}: the value is infinite. Correct it.")
+            found.append(values)
+        return found
 
-    def _parse(self, column: int, remedy: str) -> np.ndarray:
+    def _decimal_mark(self, column: int) -> str | None:
+        if self.was_read_as_numbers(column):
+            values = self.cells[column].dropna()
+            return self.decimal if (values != values.round()).any() else None
+        return decimal_mark(_without_sign(self.distinct(column)[1])[0])
+
+    def _parse(self, column: int, mark: str | None, remedy: str) -> np.ndarray:
         codes, texts = self.distinct(column)
         texts, divisor = _without_sign(texts)
-        proved = decimal_marks(texts)
-        mark = proved.pop() if len(proved) == 1 else self.decimal
         values = np.full(len(texts), np.nan)
         for code, text in enumerate(texts):
             if text.casefold() in MISSING_MARKS:
