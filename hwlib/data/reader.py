@@ -60,7 +60,7 @@ def _choose(layouts: list[Layout], source: str) -> Layout:
     if not layouts:
         raise ValueError(f"{source} is empty. Save the table again.")
     expected = [layout for layout in layouts if layout.as_expected]
-    if len(expected) > 1:
+    if len(expected) > 1 and expected[0].sheet.title:
         titles = quote_list(layout.sheet.title for layout in expected)
         raise ValueError(f"{source} has such a table on each of the sheets {titles}. Keep one.")
     return expected[0] if expected else max(layouts, key=lambda layout: len(layout.sheet.text))

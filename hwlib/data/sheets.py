@@ -6,7 +6,6 @@ import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate
 from pathlib import Path
 from typing import Any
 from warnings import catch_warnings
@@ -18,7 +17,7 @@ MAX_WORKBOOK_BYTES = 200 * 10**6  # unzipped: about four million cells
 
 _FENCE_OR_SEP = re.compile(r'\A\s*?(?:```\w*|"?sep=(.)"?) *$', re.MULTILINE | re.IGNORECASE)
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*"')
-_NUMBERS_ONLY = re.compile(r'(?:"?-?\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?"?(?:([\t; ]) *|$)){2,}')
+_SPACED_NUMBERS = re.compile(r" *(?:-?\d+(?:[.,]\d+)*(?:[eE][+-]?\d+)?(?: +|$)){2,}")
 
 
 @dataclass(frozen=True)
@@ -51,7 +50,7 @@ class Sheet:
 
 
 def read_sheets(path: Path) -> list[Sheet]:
-    """The one sheet of a text file, or the visible sheets of an .xlsx workbook."""
+    """The visible sheets of a workbook, or a text file under each separator, likeliest first."""
     if not path.is_file():
         raise ValueError(f"There is no file {path}. Check the path.")
     if path.stat().st_size > MAX_FILE_BYTES:
@@ -64,33 +63,30 @@ def read_sheets(path: Path) -> list[Sheet]:
         return _workbook_sheets(content, path.name)
     if content.startswith((b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b")):
         raise ValueError(f"{path.name} is not a table that can be read. Save it as CSV or .xlsx.")
-    return [_text_sheet(decode(content, path.name))]
+    return _text_sheets(decode(content, path.name))
 
 
-def _text_sheet(text: str) -> Sheet:
+def _text_sheets(text: str) -> list[Sheet]:
     text = io.IncrementalNewlineDecoder(None, translate=True).decode(text.replace("\0", ""), True)
     text = text.rstrip().removesuffix("```") + "\n"
     if opening := _FENCE_OR_SEP.match(text):
         text = "\n" * opening[0].count("\n") + text[opening.end() :]
         if opening[1]:
-            return Sheet(text, opening[1])
-    sample = _QUOTED.sub("0", text[:200_000])
-    lines = [line for line in sample.split("\n", 50)[:50] if line.strip()]
-    delimiter = _delimiter(lines)
-    single_quoted = re.search(rf"(?m)(^|[{delimiter}])'[^'\n]*'([{delimiter}]|$)", sample)
-    return Sheet(text, delimiter, "'" if single_quoted and '"' not in text else '"')
+            return [Sheet(text, opening[1])]
+    sample = text[:200_000]
+    single_quoted = '"' not in sample and re.search(r"(?m)(^|[,;\t|])'[^'\n]*'([,;\t|]|$)", sample)
+    return [Sheet(text, mark, "'" if single_quoted else '"') for mark in _delimiters(sample)]
 
 
-def _delimiter(lines: list[str]) -> str:
-    """The separator that runs unbroken through the most lines; a space if none does."""
-    if lines and (numbers := _NUMBERS_ONLY.fullmatch(lines[-1].strip())) and numbers[1]:
-        return numbers[1]  # in 2,5;7,5 the commas are decimal
-
-    def longest_run(delimiter: str) -> int:
-        runs = list(accumulate(lines, lambda run, line: (run + 1) * (delimiter in line), initial=0))
-        return max(runs[len(runs) // 2 :])  # titles alone make no run
-
-    return max(filter(longest_run, "\t;|,"), key=longest_run, default=" ")
+def _delimiters(sample: str) -> list[str]:
+    """The possible separators, by how many lines they divide. On a tie, commas are decimal."""
+    lines = [line for line in _QUOTED.sub("0", sample).split("\n", 50)[:50] if line.strip()]
+    if not lines or _SPACED_NUMBERS.fullmatch(lines[-1]):
+        return [" "]
+    below_titles = lines[len(lines) // 2 :]
+    present = [mark for mark in "\t;|, " if mark in sample] or [" "]
+    present.sort(key=lambda mark: -sum(mark in line for line in below_titles))
+    return [present[0], *(mark for mark in present[1:] if mark != " ")]
 
 
 def _workbook_sheets(content: bytes, name: str) -> list[Sheet]:
