@@ -1,0 +1,48 @@
+"""Scoring networks, checking their gradients, and repeating the original's training."""
+
+import numpy as np
+
+from hwlib.optim import numerical_gradient
+from hwlib.solutions.spiral_network import (
+    descend,
+    flatten,
+    forward,
+    gradients,
+    objective,
+    predict,
+    unflatten,
+)
+
+# The original project's training accuracy for each λ.
+PUBLISHED = {0.0: 0.924, 0.005: 0.900, 0.01: 0.880, 0.1: 0.744}
+NUDGE = 1e-5
+
+
+def share_right(layers: list, X: np.ndarray, y: np.ndarray) -> float:
+    """The network's accuracy on these points."""
+    return float(np.mean(predict(layers, X) == y))
+
+
+def check_gradient(
+    layers: list, X: np.ndarray, Y: np.ndarray, l2: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each weight and bias: the gap to central differences, and if they met a kink."""
+    theta, shapes = flatten(layers), [W.shape for W, _ in layers]
+
+    def f(theta: np.ndarray) -> float:
+        return objective(unflatten(theta, shapes), X, Y, l2)
+
+    def units_on(theta: np.ndarray) -> np.ndarray:
+        return np.hstack(forward(unflatten(theta, shapes), X)[0][1:]) > 0
+
+    gaps = np.abs(flatten(gradients(layers, X, Y, l2)) - numerical_gradient(f, theta, NUDGE))
+    nudges = NUDGE * np.eye(len(theta))
+    return gaps, np.array([(units_on(theta + h) != units_on(theta - h)).any() for h in nudges])
+
+
+def train_as_published(X: np.ndarray, Y: np.ndarray, shapes: list, seed: int) -> dict[float, list]:
+    """For each published λ: 1,500 steps of 0.1 from standard normal weights and biases."""
+    theta = np.random.default_rng(seed).normal(size=sum((m + 1) * k for m, k in shapes))
+    # Single precision takes half the time, and two digits are all that is compared.
+    theta, X, Y = (array.astype(np.float32) for array in (theta, X, Y))
+    return {l2: descend(unflatten(theta, shapes), X, Y, l2, [0.1] * 1500)[0] for l2 in PUBLISHED}
