@@ -1,10 +1,5 @@
 project:
-  type: book
-  output-dir: _site
-  execute-dir: project
-  pre-render: _extensions/hwlib/copy_katex.py
-  resources:
-    - assets/katex/
+  type: hwlib # a book, with the theme, filters and templates of _extensions/hwlib
 
 book:
   title: Worked Solutions
@@ -37,47 +32,5 @@ book:
     - reference.qmd
     - references.qmd
 
-from: markdown-example_lists # else a line that starts "@eq-name." opens a numbered list
 lang: en-GB
 bibliography: references.bib
-link-citations: true
-number-depth: 1
-callout-icon: false
-notebook-links: false
-notebook-view: false
-
-execute:
-  freeze: false # Quarto's freeze would miss a change to hwlib or to the data
-  daemon: false
-  warning: false # hwlib shows warnings at the terminal
-
-filters:
-  - { path: _extensions/hwlib/filters/links.lua, at: pre-ast }
-  - { path: _extensions/hwlib/filters/panels.lua, at: pre-ast }
-  - { path: _extensions/hwlib/filters/downloads.lua, at: pre-ast }
-  - { path: _extensions/hwlib/filters/gallery.lua, at: pre-ast }
-  - { path: _extensions/hwlib/filters/formulas.lua, at: pre-ast }
-  - { path: _extensions/hwlib/filters/parts.lua, at: post-quarto }
-
-format:
-  html:
-    theme:
-      light: [cosmo, _extensions/hwlib/theme/theme.scss, _extensions/hwlib/theme/gallery.scss]
-      dark: [cosmo, _extensions/hwlib/theme/theme.scss, _extensions/hwlib/theme/gallery.scss, _extensions/hwlib/theme/dark.scss]
-    respect-user-color-scheme: true
-    syntax-highlighting: a11y
-    html-math-method: { method: katex, url: /assets/katex/ }
-    toc: true
-    toc-depth: 2
-    toc-title: On this page
-    include-in-header: _extensions/hwlib/theme/head.html
-  typst:
-    papersize: a4
-    citeproc: true
-    syntax-highlighting: idiomatic
-    font-paths: _extensions/hwlib/typst
-    template-partials:
-      - _extensions/hwlib/typst/numbering.typ
-      - _extensions/hwlib/typst/page.typ
-      - _extensions/hwlib/typst/typst-template.typ
-      - _extensions/hwlib/typst/typst-show.typ

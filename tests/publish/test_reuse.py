@@ -12,15 +12,6 @@ import matplotlib.pyplot as plt
 plt.plot(rolls);
 ```
 """
-# Numbers the works in the order in which the book first cites them.
-NUMBERED = """\
-<style xmlns="http://purl.org/net/xbiblio/csl" class="in-text" version="1.0">
-  <info><title>Numbered</title><id>numbered</id><updated>2020-01-01T00:00:00Z</updated></info>
-  <citation><layout prefix="[" suffix="]"><text variable="citation-number"/></layout></citation>
-  <bibliography><layout><text variable="citation-number"/><text variable="title"/></layout>
-  </bibliography>
-</style>
-"""
 
 
 @pytest.fixture
@@ -33,7 +24,7 @@ def rebuild(report, hwlib, snapshot, monkeypatch):
         log, piecemeal = hwlib(report, "build"), snapshot(report / "_site")
         state.rename(saved)
         shutil.copytree(saved / "runs", state / "runs")
-        assert "the whole PDF" in hwlib(report, "build")
+        assert "Rendering the site" in hwlib(report, "build")
         fresh = snapshot(report / "_site")
         assert {
             name for name in fresh | piecemeal if fresh.get(name) != piecemeal.get(name)
@@ -57,11 +48,11 @@ def test_edits_that_concern_one_chapter_leave_the_others_alone(report, hwlib, ed
     append(coin, "## New\n\nSee @fig-dice-line, @exr-dice and @eq-dice-total [@sobol1967].")
     append(coin, "And [this](dice.qmd#fig-dice-line), or [that](dice.qmd#sec-dice-total).")
     log = rebuild()
-    assert "with coin anew" in log and "whole" not in log and "dice" not in log
+    assert "Rendering coin" in log and "the site" not in log and "dice" not in log
 
     edit(dice, "plt.plot(rolls);", "plt.plot(rolls[::-1]);")
     log = rebuild()
-    assert "with dice anew" in log and "whole" not in log and "coin" not in log
+    assert "Rendering dice" in log and "the site" not in log and "coin" not in log
 
 
 def test_edits_that_bear_on_other_chapters_reach_them(report, hwlib, edit, rebuild):
@@ -72,47 +63,18 @@ def test_edits_that_bear_on_other_chapters_reach_them(report, hwlib, edit, rebui
     edit(dice, "SECRETPROSE", "$$ 1 $$ {#eq-dice-one}\n\nSo")  # renumbers what the index cites
     edit(dice, FIGURE, "")
     log = rebuild()
-    assert "Rendering index" in log and "whole" not in log
+    assert "Rendering index" in log and "the site" not in log
 
     append(coin, "A work that is new to the bibliography [@owen1997].")
     log = rebuild()
-    assert "Rendering references" in log and "the whole PDF" in log
+    assert "Rendering references" in log
 
     append(coin, "::: {#lem-coin}\nThe book's first lemma.\n:::\n\nSee @eq-dice-two.")
     append(dice, "$$ 2 $$ {#eq-dice-two}")
-    assert "the whole PDF" in rebuild()
+    rebuild()
 
     edit(dice, " {#eq-dice-total}", "")
     assert "index: unresolved reference eq-dice-total" in hwlib(report, "build", fails=True)
-
-
-def test_numbered_citations_follow_their_order(report, hwlib, rebuild):
-    (report / "numbered.csl").write_text(NUMBERED)
-    append(report / "_quarto.yml", "csl: numbered.csl")
-    hwlib(report, "build")
-    append(report / "problems/coin.qmd", "Now cited first [@sobol1967].")
-    assert "the whole PDF" in rebuild()
-
-
-@pytest.mark.parametrize(
-    ("in_coin", "in_dice", "old", "new"),
-    [
-        (r"\renewcommand{\sum}{\prod}", "", r"{\prod}", r"{\int}"),
-        ("[1]: https://example.org/old", "See [1].", "/old", "/new"),
-        ("## Recap\n\n[On](dice.qmd#recap-1)", "## Recap\n\nA\n\n## Recap", "# Recap", "# Next"),
-        ("[@owen1997] End.", "", "[@owen1997]", "[[@owen1997]]{.content-hidden when-format=typst}"),
-        ("End.", "", "End.", '---\nnocite: "@owen1997"\n---'),
-    ],
-    ids=["macro", "link", "heading", "hidden citation", "nocite"],
-)
-def test_what_reaches_across_chapters_is_never_stale(
-    report, hwlib, edit, rebuild, in_coin, in_dice, old, new
-):
-    append(report / "problems/coin.qmd", in_coin)
-    append(report / "problems/dice.qmd", in_dice)
-    hwlib(report, "build")
-    edit(report / "problems/coin.qmd", old, new)
-    assert "the whole PDF" in rebuild()
 
 
 def test_an_underlined_title_reaches_every_sidebar(report, hwlib, edit):

@@ -14,7 +14,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-from hwlib.publish.quarto.patches import polish
+from hwlib.publish.quarto.patches import patch_site
 from hwlib.publish.source.book import Book
 
 BOOK = Book(Path(__file__).resolve().parents[2])
@@ -217,8 +217,8 @@ def test_a_rerun_reads_as_well_from_its_one_file(visit, roots, tmp_path, monkeyp
     expect(page.locator(".cell:has(.slider) img").first).to_have_attribute("src", WEBP)
 
 
-def test_polishing_again_changes_nothing(site, tmp_path):
+def test_patching_again_changes_nothing(site, tmp_path):
     again = shutil.copytree(site, tmp_path / "site")
-    polish(again)
+    patch_site(again)
     files = [file.relative_to(site) for file in site.rglob("*") if file.is_file()]
     assert [f for f in files if (site / f).read_bytes() != (again / f).read_bytes()] == []

@@ -1,9 +1,11 @@
+$cover.typ()$
+
 #show: report
 $if(single-document)$
-#let cover = json("cover.json")
+#let cover = json("$cover-file$")
 #set document(title: cover.title, author: cover.authors)
-#title-block(cover)
+#document-cover(cover)
 $else$
 #set document(title: [$title$])
-#book-opening([$title$], [$subtitle$])
+#book-cover([$title$], [$subtitle$])
 $endif$

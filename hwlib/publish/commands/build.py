@@ -15,7 +15,7 @@ from hwlib.publish.files import digest, file_digest, scratch_folder, write_whole
 from hwlib.publish.quarto.book_pdf import make_pdf
 from hwlib.publish.quarto.notebook import write_notebooks
 from hwlib.publish.quarto.pages import make_pages
-from hwlib.publish.quarto.patches import polish
+from hwlib.publish.quarto.patches import patch_site
 from hwlib.publish.quarto.program import installation
 from hwlib.publish.quarto.project import SITE, notebook_json
 from hwlib.publish.quarto.verify import check_links
@@ -46,7 +46,7 @@ def build(book: Book, out: Path, *, exact_data: bool = False, fresh: bool = Fals
         for made in side_by_side(_makers(book, pages, context)):
             shutil.copytree(made / SITE, site, dirs_exist_ok=True)
         _write_downloads(runs, site)
-        polish(site)
+        patch_site(site)
         check_links(site)
         deliver(site, out, group="site", overwrite=is_quartos)
     for message in {message: None for run in runs for message in run.stand_ins.values()}:
@@ -69,7 +69,7 @@ def _makers(book: Book, pages: list[Chapter], context: str) -> list[Callable[[],
     key = f"{frame}-{digest([(page.source, notebook_json(page)) for page in pages])[:16]}"
     makers: dict[str, Callable[[Path], None]] = {
         "html": partial(make_pages, book, pages, _earlier("html", frame)),
-        "pdf": partial(make_pdf, book, pages, _earlier("pdf", frame)),
+        "pdf": partial(make_pdf, book, pages),
         "notebooks": lambda kept: write_notebooks(book, pages, kept / SITE),
     }
     return [partial(_kept, kind, key, make) for kind, make in makers.items()]

@@ -10,7 +10,7 @@ from typing import Any
 
 from hwlib.publish.files import scratch_folder
 from hwlib.publish.quarto.program import copy_katex
-from hwlib.publish.quarto.project import lay_out
+from hwlib.publish.quarto.project import lay_out, without_raw_html
 from hwlib.publish.quarto.verify import render
 from hwlib.publish.source.book import Book
 from hwlib.publish.source.chapter import Block, Chapter, heading_parts
@@ -23,7 +23,7 @@ _PROBLEM_NUMBER = re.compile(r'\{\.problem title="(Problem \w+)[^"]*"\}')
 
 @dataclass(frozen=True)
 class Cover:
-    """The title block. Typst reads it as data, so a name can never be markup."""
+    """What _extensions/hwlib/typst/cover.typ sets. It is read as data, so no name is markup."""
 
     title: str
     subtitle: str = ""
@@ -33,24 +33,50 @@ class Cover:
     paper: str = "a4"
 
 
+@dataclass(frozen=True)
+class Document:
+    chapters: list[Chapter]  # executed
+    cover: Cover
+    target: Path  # a PDF, or a self-contained HTML page
+
+
 def render_document(book: Book, chapters: list[Chapter], cover: Cover, target: Path) -> None:
-    """Write `target`, a PDF or a self-contained HTML page."""
-    blocks = [block for chapter in with_own_notes(chapters) for block in _as_section(chapter)]
-    document = Chapter(
-        "document.qmd",
-        blocks,
-        {"title": cover.title},
+    render_documents(book, [Document(chapters, cover, target)])
+
+
+def render_documents(book: Book, documents: Sequence[Document]) -> None:
+    """Write each document's target. Quarto starts once for all that have the same format."""
+    for suffix, to in {".pdf": "typst", ".html": "html"}.items():
+        if batch := [document for document in documents if document.target.suffix == suffix]:
+            _render_batch(book, batch, to)
+
+
+def _render_batch(book: Book, documents: list[Document], to: str) -> None:
+    pages = [_as_page(document, f"document{number}") for number, document in enumerate(documents)]
+    with scratch_folder() as folder:
+        lay_out(folder, book, _config(book, pages), pages)
+        for document, page in zip(documents, pages, strict=True):
+            cover = json.dumps(asdict(document.cover))
+            (folder / page.front_matter["cover-file"]).write_text(cover, encoding="utf-8")
+        if to == "html":
+            copy_katex(folder)
+        render(folder, [page for document in documents for page in document.chapters], "--to", to)
+        for document, page in zip(documents, pages, strict=True):
+            document.target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(folder / f"{page.name}{document.target.suffix}", document.target)
+
+
+def _as_page(document: Document, name: str) -> Chapter:
+    chapters = with_own_notes(document.chapters)
+    if document.target.suffix == ".pdf":
+        chapters = [*map(without_raw_html, chapters)]
+    cover = document.cover
+    return Chapter(
+        f"{name}.qmd",
+        [block for chapter in chapters for block in _as_section(chapter)],
+        {"title": cover.title, "cover-file": f"{name}.json", "papersize": PAPERS[cover.paper]},
         tuple(file for chapter in chapters for file in chapter.files),
     )
-    is_pdf = target.suffix == ".pdf"
-    with scratch_folder() as folder:
-        lay_out(folder, book, _config(book, cover), [document])
-        (folder / "cover.json").write_text(json.dumps(asdict(cover)))
-        if not is_pdf:
-            copy_katex(folder)
-        render(folder, chapters, "document.ipynb", "--to", "typst" if is_pdf else "html")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(folder / f"document{target.suffix}", target)
 
 
 def _as_section(chapter: Chapter) -> list[Block]:
@@ -67,12 +93,12 @@ def _as_section(chapter: Chapter) -> list[Block]:
     return [*blocks, Block("prose", "")]
 
 
-def _config(book: Book, cover: Cover) -> dict[str, Any]:
+def _config(book: Book, pages: list[Chapter]) -> dict[str, Any]:
     config = {key: value for key, value in book.config.items() if key != "book"}
     formats = config.get("format", {})
     return {
         **config,
-        "project": {"type": "default"},
+        "project": {"type": "hwlib", "render": [page.path for page in pages]},
         "single-document": True,
         "chapters-by-title": book.titles(book.pages),
         "number-sections": False,
@@ -85,10 +111,6 @@ def _config(book: Book, cover: Cover) -> dict[str, Any]:
                 "format-links": False,
                 "html-math-method": {"method": "katex", "url": "assets/katex/"},
             },
-            "typst": {
-                **formats.get("typst", {}),
-                "papersize": PAPERS[cover.paper],
-                "shift-heading-level-by": 0,
-            },
+            "typst": {**formats.get("typst", {}), "shift-heading-level-by": 0},
         },
     }

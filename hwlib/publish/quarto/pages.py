@@ -1,7 +1,9 @@
 """The site's pages: those that have changed, and then those that show something of them."""
 
 import json
+import re
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +11,8 @@ from hwlib.publish.files import copy_files, digest, files_under, scratch_folder
 from hwlib.publish.quarto.program import copy_katex
 from hwlib.publish.quarto.project import (
     SITE,
-    book_config,
     figure_folder,
-    lay_out,
-    mentions,
+    lay_out_book,
     notebook_json,
     notebook_path,
 )
@@ -29,10 +29,10 @@ STYLES = Path(".quarto/project-cache")  # the theme's Sass, which is slow to par
 def make_pages(book: Book, pages: list[Chapter], earlier: Path | None, kept: Path) -> None:
     """Leave the pages in `kept`, with what a later call can reuse. `earlier` is such a folder."""
     contents = {page.path: digest(notebook_json(page)) for page in pages}
-    before = json.loads((earlier / RECORD).read_text()) if earlier else {}
+    before = json.loads((earlier / RECORD).read_text(encoding="utf-8")) if earlier else {}
     changed = [page for page in pages if contents[page.path] != before.get(page.path)]
     with scratch_folder() as folder:
-        lay_out(folder, book, book_config(book), pages)
+        lay_out_book(folder, book, pages)
         copy_katex(folder)
         if earlier:
             _copy_results(earlier, folder)
@@ -40,7 +40,7 @@ def make_pages(book: Book, pages: list[Chapter], earlier: Path | None, kept: Pat
             say("Rendering the site")
             render(folder, pages, "--to", "html")
         _copy_results(folder, kept)
-    (kept / RECORD).write_text(json.dumps(contents))
+    (kept / RECORD).write_text(json.dumps(contents), encoding="utf-8")
 
 
 def _render_singly(folder: Path, pages: list[Chapter], changed: list[Chapter]) -> bool:
@@ -61,10 +61,17 @@ def _render_singly(folder: Path, pages: list[Chapter], changed: list[Chapter]) -
             raise
         moved = {label for label, _ in before ^ _shown_elsewhere(folder)}
         waiting += [
-            other for other in pages if other not in (page, *waiting) and mentions(other, moved)
+            other for other in pages if other not in (page, *waiting) and _refers_to(other, moved)
         ]
         done += 1
     return True
+
+
+def _refers_to(page: Chapter, labels: Iterable[str]) -> bool:
+    """Whether the page, or what its cells show, may refer or link to one of these labels."""
+    named = "|".join(map(re.escape, labels))
+    text = json.dumps(json.loads(notebook_json(page)), ensure_ascii=False)
+    return bool(named and re.search(rf"[#@](?:{named})(?![\w-])", text, re.IGNORECASE))
 
 
 def _shown_elsewhere(folder: Path) -> set[tuple[str, str]]:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -14,47 +14,71 @@ from hwlib.publish.source.book import CONFIG, Book
 from hwlib.publish.source.chapter import Block, Chapter
 
 SITE = Path("_site")
-_FILTERS = Path(__file__).with_name("filters")
+_EXTENSION = Path("_extensions/hwlib/_extension.yml")
 
 
 def write_config(folder: Path, config: dict[str, Any]) -> None:
-    text = yaml.safe_dump(config, sort_keys=False, allow_unicode=True)
-    (folder / CONFIG).write_text(text, encoding="utf-8")
+    _write_yaml(folder / CONFIG, config)
 
 
-def book_config(book: Book) -> dict[str, Any]:
-    """The configuration for rendering the whole book in a scratch folder."""
+def lay_out_book(folder: Path, book: Book, pages: list[Chapter]) -> None:
+    """Write the whole book as a project."""
     project = {key: value for key, value in book.config["project"].items() if key != "pre-render"}
-    return {
+    config = {
         **book.config,
         "project": {**project, "output-dir": str(SITE)},
         "pages": [page.name for page in book.pages],
         "notebook-pages": [chapter.name for chapter in book.chapters],
     }
+    lay_out(folder, book, config, pages)
 
 
-def lay_out(
-    folder: Path,
-    book: Book,
-    config: dict[str, Any],
-    pages: list[Chapter],
-    last_filters: dict[str, str] | None = None,
-) -> None:
+def lay_out(folder: Path, book: Book, config: dict[str, Any], pages: list[Chapter]) -> None:
     """Write a project whose pages are notebooks, which Quarto renders without executing.
 
-    `last_filters` names some of our `filters/`, each with the stage at whose end it runs.
+    It is a book if `config` has a `book`; if not, each page is a document of its own.
     """
     pictures = [file for page in pages for file in page.files if file.suffix != ".qmd"]
-    copy_files([*book.support_files, *pictures], book.root, folder)
-    copy_files(_FILTERS.glob("*.lua"), _FILTERS, folder)
-    first = {"path": "stray_tex.lua", "at": "pre-ast"}
-    last = [{"path": name, "at": stage} for name, stage in (last_filters or {}).items()]
-    config = {**config, "filters": [first, *config.get("filters", []), *last]}
+    copy_files({*book.support_files, *pictures}, book.root, folder)
+    _copy_extension(book, folder, is_book="book" in config)
     write_config(folder, json.loads(re.sub(r'\.qmd"', '.ipynb"', json.dumps(config, default=str))))
     for page in pages:
         file = folder / notebook_path(page)
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(notebook_json(page), encoding="utf-8")
+        file.write_text(notebook_json(page), encoding="utf-8", newline="\n")
+
+
+def _copy_extension(book: Book, folder: Path, is_book: bool) -> None:
+    """Copy the extension from wherever the book has it, less what only a plain Quarto needs."""
+    manifest = next((file for file in book.support_files if file.match(str(_EXTENSION))), None)
+    if not manifest:
+        raise ValueError(f"this report has no {_EXTENSION.as_posix()}; run `hwlib upgrade`")
+    if not manifest.is_relative_to(book.root):
+        own = [file for file in book.support_files if file.is_relative_to(manifest.parent)]
+        copy_files(own, manifest.parents[2], folder)
+    extension = yaml.safe_load(manifest.read_text(encoding="utf-8"))
+    settings = extension["contributes"]["project"]
+    del settings["project"]["pre-render"]
+    if not is_book:
+        settings["project"] = {"type": "default"}
+    _write_yaml(folder / _EXTENSION, extension)
+
+
+def _write_yaml(file: Path, settings: dict[str, Any]) -> None:
+    text = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True)
+    file.write_text(text, encoding="utf-8", newline="\n")
+
+
+def without_raw_html(page: Chapter) -> Chapter:
+    """Pandoc would drop a slider's frames from a PDF too, but only after a slow parse."""
+
+    def is_printed(output: dict[str, Any]) -> bool:
+        markdown = output.get("data", {}).get("text/markdown", "")
+        return not re.fullmatch(r"```\{=html\}\n[^`]*```", markdown)
+
+    return page.with_blocks(
+        [replace(block, outputs=[*filter(is_printed, block.outputs)]) for block in page.blocks]
+    )
 
 
 def notebook_path(page: Chapter) -> str:
@@ -82,13 +106,6 @@ def notebook_json(page: Chapter) -> str:
     return json.dumps(
         {"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 4}
     )
-
-
-def mentions(page: Chapter, labels: Iterable[str]) -> bool:
-    """Whether the page, or what its cells show, may refer or link to one of these labels."""
-    named = "|".join(map(re.escape, labels))
-    text = json.dumps(json.loads(notebook_json(page)), ensure_ascii=False)
-    return bool(named and re.search(rf"[#@](?:{named})(?![\w-])", text, re.IGNORECASE))
 
 
 def _cell(cell_type: str, source: str, **fields: Any) -> dict[str, Any]:

@@ -34,11 +34,6 @@ def with_own_notes(chapters: list[Chapter]) -> list[Chapter]:
     ]
 
 
-def link_definitions(chapter: Chapter) -> list[str]:
-    """The lines such as `[label]: address`, which hold for the whole document."""
-    return [match[0] for match in _LINK.finditer(_prose(chapter))]
-
-
 def _check_links(chapters: list[Chapter]) -> None:
     seen: dict[str, tuple[str, str]] = {}
     for chapter in chapters:

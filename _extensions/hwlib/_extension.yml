@@ -1,0 +1,61 @@
+title: hwlib
+version: 0.2.0
+quarto-required: ">=1.9.0"
+
+# A report gets all this from `project: {type: hwlib}`, and may override it in its _quarto.yml.
+contributes:
+  project:
+    project:
+      type: book
+      output-dir: _site
+      execute-dir: project
+      # From the report's folder: Quarto would make our own path absolute, and split it at a space.
+      pre-render: _extensions/hwlib/copy_katex.py
+      resources:
+        - assets/katex/
+
+    from: markdown-example_lists # else a line that starts "@eq-name." opens a numbered list
+    link-citations: true
+    number-depth: 1
+    callout-icon: false
+    notebook-links: false
+    notebook-view: false
+
+    execute:
+      freeze: false # Quarto's freeze would miss a change to hwlib or to the data
+      daemon: false
+      warning: false # hwlib shows warnings at the terminal
+
+    filters:
+      - { path: filters/stray_tex.lua, at: pre-ast }
+      - { path: filters/links.lua, at: pre-ast }
+      - { path: filters/panels.lua, at: pre-ast }
+      - { path: filters/downloads.lua, at: pre-ast }
+      - { path: filters/gallery.lua, at: pre-ast }
+      - { path: filters/formulas.lua, at: pre-ast }
+      - { path: filters/parts.lua, at: post-quarto }
+
+    format:
+      html:
+        theme:
+          light: [cosmo, theme/theme.scss, theme/gallery.scss]
+          dark: [cosmo, theme/theme.scss, theme/gallery.scss, theme/dark.scss]
+        respect-user-color-scheme: true
+        syntax-highlighting: a11y
+        html-math-method: { method: katex, url: /assets/katex/ }
+        toc: true
+        toc-depth: 2
+        toc-title: On this page
+        include-in-header: theme/head.html
+      typst:
+        papersize: a4
+        citeproc: true
+        eol: lf # the same bytes on every system
+        syntax-highlighting: idiomatic
+        font-paths: typst # any folder will do; with none, Typst warns about Font Awesome
+        template-partials:
+          - typst/cover.typ
+          - typst/numbering.typ
+          - typst/page.typ
+          - typst/typst-template.typ
+          - typst/typst-show.typ
