@@ -3,6 +3,7 @@
 import base64
 import html
 import json
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -34,6 +35,9 @@ class Slider:
     def _ipython_display_(self) -> None:
         from IPython.display import HTML
 
+        if os.environ.get("HWLIB_PDF_ONLY"):
+            show(self.draw(self.values[self.start]))
+            return
         frames = [(str(self.caption(value)), self._picture(value)) for value in self.values]
         caption, picture = map(html.escape, frames[self.start])
         control = (

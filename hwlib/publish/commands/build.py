@@ -10,6 +10,7 @@ from hwlib.fetch import fill_once
 from hwlib.publish.deliver import check_free, deliver, lock
 from hwlib.publish.execute.cache import context_digest
 from hwlib.publish.execute.cached_run import run_page
+from hwlib.publish.execute.kernel import Kernel
 from hwlib.publish.execute.run import ChapterRun
 from hwlib.publish.files import digest, file_digest, scratch_folder, write_whole
 from hwlib.publish.quarto.book_pdf import make_pdf
@@ -38,10 +39,11 @@ def build(book: Book, out: Path, *, exact_data: bool = False, fresh: bool = Fals
             shutil.rmtree(STATE, ignore_errors=True)
         context = context_digest(book.root)
         # Later chapters tend to take longer, so they start first.
-        runs: list[ChapterRun] = side_by_side(
-            partial(run_page, book.root, page, STATE / "runs", context, exact_data)
-            for page in reversed(book.pages)
-        )[::-1]
+        with Kernel(book.root, exact_data) as kernel:
+            runs: list[ChapterRun] = side_by_side(
+                partial(run_page, kernel, page, STATE / "runs", context)
+                for page in reversed(book.pages)
+            )[::-1]
         pages = [run.chapter for run in runs]
         for made in side_by_side(_makers(book, pages, context)):
             shutil.copytree(made / SITE, site, dirs_exist_ok=True)

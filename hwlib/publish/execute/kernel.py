@@ -1,118 +1,163 @@
-"""Running chapters in a Jupyter kernel, once for all formats."""
+"""Running chapters with their outputs, in worker processes that keep their imports."""
 
+import contextlib
 import json
 import os
+import pickle
+import subprocess
+import sys
 import tempfile
-from contextlib import ExitStack
-from dataclasses import replace
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Self
 
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
-from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError, DeadKernelError
-from nbformat.v4 import new_code_cell, new_notebook
-
-from hwlib.publish.execute.run import (
-    CellError,
-    ChapterRun,
-    code_of,
-    data_environment,
-    has_expressions,
-)
-from hwlib.publish.source.chapter import Block, Chapter
+from hwlib.publish.execute.interpreter import Job
+from hwlib.publish.execute.run import ChapterRun, job_for
+from hwlib.publish.execute.steps import CellError
+from hwlib.publish.source.chapter import Chapter
+from hwlib.publish.source.places import Place
 from hwlib.publish.source.settings import Values
-from hwlib.publish.workers import on_interrupt, say
+from hwlib.publish.workers import kill_tree, stoppable
 
-_RECORDER = "__import__('hwlib.publish.execute.recorder').publish.execute.recorder"
-_START = f"""
-get_ipython().reset(new_session=False)
-{_RECORDER}.start()
-__import__('sys').path.insert(1, {{folder!r}})
-"""
+# A forked copy starts at once, and nothing that it changes stays. Only on Linux is that safe.
+FORKS = sys.platform == "linux"
+
+_ALWAYS_IMPORTED = ["IPython.core.magics", "matplotlib.pyplot", "matplotlib.backends.backend_svg"]
+_SLOW_TO_IMPORT = {
+    "pandas": ["pandas"],
+    "scipy": ["scipy.optimize", "scipy.stats"],
+    "sklearn": ["sklearn.linear_model"],
+    "statsmodels": ["statsmodels.api"],
+    "sympy": ["sympy"],
+}
+_THREAD_LIMITS = [
+    *(f"{name}_NUM_THREADS" for name in ("OPENBLAS", "OMP", "MKL")),
+    "VECLIB_MAXIMUM_THREADS",  # Apple's Accelerate
+]
 
 
 class Kernel:
-    """This interpreter as a kernel in the report's folder. It can run one chapter after another."""
+    """Runs any number of chapters, from any number of threads, each as if in a new Python.
 
-    def __init__(self, root: Path, exact_data: bool = True) -> None:
-        self.root, self.exact_data = root, exact_data
+    `pdf_only` draws one frame of each slider. Where there is no fork, each run costs a new
+    process, unless `reuse` lets runs share one; the report's modules and the usual settings of
+    NumPy, pandas and matplotlib are then reset between them. `on_write` hears of each file that
+    a cell opens for writing.
+    """
+
+    def __init__(
+        self,
+        root: Path,
+        exact_data: bool = True,
+        *,
+        pdf_only: bool = False,
+        reuse: bool = False,
+        on_write: Callable[[str], object] = lambda file: None,
+    ) -> None:
+        self.root, self.exact_data, self.pdf_only = root.absolute(), exact_data, pdf_only
+        self._reuse, self._on_write = reuse or FORKS, on_write
+        self._idle: list[subprocess.Popen[bytes]] = []
+        self._libraries = dict.fromkeys(_ALWAYS_IMPORTED)
 
     def __enter__(self) -> Self:
-        with ExitStack() as stack:
-            scratch = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
-            # Without the user's kernel list, the one kernel is the interpreter that runs hwlib.
-            manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-            if os.name == "posix":  # kernels that start together could pick the same TCP port
-                manager.transport, manager.ip = "ipc", f"{scratch}/kernel"
-            self._client = NotebookClient(
-                new_notebook(cells=[new_code_cell()]),
-                km=manager,
-                record_timing=False,
-                coalesce_streams=True,
-                shutdown_kernel="immediate",
-                extra_arguments=[
-                    "--IPKernelApp.capture_fd_output=False",
-                    "--HistoryManager.enabled=False",
-                ],
-            )
-            variables = {
-                **os.environ,
-                **data_environment(self.exact_data),
-                # Chapters run side by side, and one thread also gives the same sums every time.
-                **{f"{name}_NUM_THREADS": "1" for name in ("OPENBLAS", "OMP", "MKL")},
-                "IPYTHONDIR": scratch,
-                "MPLBACKEND": "module://matplotlib_inline.backend_inline",
-                "PYTHONHASHSEED": "0",
-                "QUARTO_DOCUMENT_PATH": str(self.root),
-            }
-            stack.enter_context(
-                self._client.setup_kernel(cwd=str(self.root), env=variables, cleanup_kc=True)
-            )
-            kill = manager.provisioner.process.kill  # type: ignore[union-attr]
-            on_interrupt.add(kill)
-            stack.callback(on_interrupt.discard, kill)
-            self._stack = stack.pop_all()
+        self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._stack.close()
+        while self._idle:
+            _end(self._idle.pop())
+        self._scratch.cleanup()
 
     def run(self, chapter: Chapter, values: Values) -> ChapterRun:
-        block, blocks = Block("cell", ""), []
+        return ChapterRun.of(chapter, self.run_job(self.job_for(chapter, values)))
+
+    def job_for(self, chapter: Chapter, values: Values) -> Job:
+        job = job_for(self.root, chapter, values, self.exact_data)
+        job.variables["QUARTO_DOCUMENT_PATH"] = str(self.root)
+        job.variables["HWLIB_PDF_ONLY"] = "1" * self.pdf_only
+        return job
+
+    def run_job(self, job: Job) -> dict[str, Any]:
+        """What `Interpreter.run` returns for `job`."""
+        worker, events = self._take(), {}
         try:
-            self._execute(_START.format(folder=str((self.root / chapter.path).parent)))
-            for block in chapter.blocks:
-                blocks.append(self._run_block(block, values))
-                for output in blocks[-1].outputs:
-                    if output.get("name") == "stderr":
-                        warning = output["text"].strip().partition("\n")[0]
-                        say(f"{chapter.name}, cell at line {block.places[0].line}: {warning}")
-            return ChapterRun(
-                chapter.with_blocks(blocks), **self._evaluate(f"{_RECORDER}.finish()")
-            )
-        except CellExecutionError as error:
-            raise CellError.at(chapter, block, error.ename, error.evalue) from None
-        except DeadKernelError:
-            raise CellError.at(chapter, block, "Crash", "Python died; is memory short?") from None
+            with stoppable(worker):
+                events = self._exchange(worker, job)
+        finally:
+            if "idle" in events and self._reuse:
+                self._idle.append(worker)
+            else:
+                _end(worker)
+        if "done" in events:
+            self._learn(events["done"]["imports"])
+            return dict(events["done"])
+        if "failed" in events:
+            place, cause = events["failed"]
+            raise CellError(place and Place(**place), cause)
+        place = job.steps[events["step"]].place() if "step" in events else None
+        raise CellError(place, "Python died in this cell; is memory short?")
 
-    def _run_block(self, block: Block, values: Values) -> Block:
-        if block.kind == "cell":
-            may_fail = bool(block.options.get("error"))
-            return replace(block, outputs=self._execute(code_of(block, values), may_fail))
-        if has_expressions(block):
-            return replace(
-                block, text=self._evaluate(f"{_RECORDER}.fill({block.text!r}, globals())")
-            )
-        return block
+    def warm_up(self, imports: Iterable[str] = ()) -> None:
+        """Have one worker import, in the background, what the next run is likely to need."""
+        self._learn(imports)
+        worker = self._take()
+        self._request(worker, None)
+        while self._idle:
+            _end(self._idle.pop())
+        self._idle.append(worker)
 
-    def _execute(self, code: str, may_fail: bool = False) -> list[dict[str, Any]]:
-        cell = new_code_cell(code, metadata={"tags": ["raises-exception"] if may_fail else []})
-        return list(self._client.execute_cell(cell, 0, store_history=False).outputs)
+    def _learn(self, imports: Iterable[str]) -> None:
+        for name in imports:
+            self._libraries |= dict.fromkeys(_SLOW_TO_IMPORT.get(name, ()))
 
-    def _evaluate(self, expression: str) -> Any:
-        outputs = self._execute(
-            f"display({{'text/plain': __import__('json').dumps({expression})}}, raw=True)"
+    def _exchange(self, worker: subprocess.Popen[bytes], job: Job) -> dict[str, Any]:
+        """The last event of each kind, once the worker is idle or dead."""
+        self._request(worker, pickle.dumps(job))
+        events: dict[str, Any] = {}
+        for line in worker.stdout or ():
+            with contextlib.suppress(json.JSONDecodeError):  # blank, or cut off by a crash
+                event, events[event] = json.loads(line)
+                if event == "wrote":
+                    self._on_write(events[event])
+                if event == "idle":
+                    break
+        return events
+
+    def _request(self, worker: subprocess.Popen[bytes], job: bytes | None) -> None:
+        assert worker.stdin
+        with contextlib.suppress(OSError):  # a dead worker is noticed when it does not answer
+            pickle.dump((list(self._libraries), job), worker.stdin)
+            worker.stdin.flush()
+
+    def _take(self) -> subprocess.Popen[bytes]:
+        with contextlib.suppress(IndexError):
+            while (worker := self._idle.pop()).poll() is not None:
+                _end(worker)
+            return worker
+        variables = {
+            **os.environ,
+            # Chapters run side by side, and one thread also gives the same sums every time.
+            **dict.fromkeys(_THREAD_LIMITS, "1"),
+            "IPYTHONDIR": self._scratch.name,
+            "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+            "PYTHONHASHSEED": "0",
+        }
+        if (self.root / "hwlib" / "__init__.py").is_file():  # a report may carry its own hwlib
+            search_path = [str(self.root), os.environ.get("PYTHONPATH")]
+            variables["PYTHONPATH"] = os.pathsep.join(filter(None, search_path))
+        script = Path(__file__).with_name("worker.py")
+        return subprocess.Popen(
+            [sys.executable, "-P", script, str(os.getpid()), "fork" if FORKS else "stay"],
+            cwd=self.root,
+            env=variables,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            # Deaf to the terminal's Ctrl-C, on which it would print a traceback.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
-        return json.loads(outputs[-1]["data"]["text/plain"])
+
+
+def _end(worker: subprocess.Popen[bytes]) -> None:
+    with contextlib.suppress(OSError), worker:
+        kill_tree(worker)

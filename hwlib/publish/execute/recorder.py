@@ -1,84 +1,88 @@
-"""The part of a run that lives beside the chapter's code: it fills in prose and notes inputs."""
+"""Noting which files a run reads and writes."""
 
+import contextlib
+import functools
 import os
-import re
-import site
 import sys
-import sysconfig
-from dataclasses import asdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from hwlib.report import ledger
-from hwlib.report.markdown import escape
+from hwlib.publish.source.imports import LIBRARY_FOLDERS, PACKAGE_FOLDER
 
-INLINE = re.compile(r"`\{python\}\s+([^`]+)`")
-
-_PACKAGE = str(Path(__file__).resolve().parents[2])
 # Installed packages are covered by their versions, and the system's files are nobody's data.
-_NOT_INPUTS = tuple(
-    os.path.join(os.path.realpath(folder), "")
-    for folder in (
-        *(sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")),
-        *(*site.getsitepackages(), site.getusersitepackages()),
-        *("/proc", "/sys", "/dev", "/etc"),
-    )
-)
-
-_read: set[str] = set()
-_written: set[str] = set()
-_watching = False
+_SYSTEM = [os.path.realpath(folder) + os.sep for folder in ("/proc", "/sys", "/dev", "/etc")]
+_NOT_INPUTS = (*LIBRARY_FOLDERS, *_SYSTEM)
+_WRITING = os.O_CREAT | os.O_WRONLY | os.O_RDWR
 
 
-def start() -> None:
-    """Open a new ledger, and note from now on which files this process reads."""
-    global _watching
-    ledger.start()
-    if not _watching:
-        _watching = True
-        sys.addaudithook(_note)
+@dataclass
+class Accesses:
+    on_write: Callable[[str], None]
+    earlier_modules: set[str] = field(default_factory=lambda: set(sys.modules))
+    read: set[str] = field(default_factory=set)
+    written: set[str] = field(default_factory=set)
+
+    def inputs(self) -> list[str]:
+        """What the run depended on. Of hwlib's own modules, all that this process has loaded."""
+        modules = {
+            getattr(module, "__dict__", {}).get("__file__")
+            for name, module in list(sys.modules.items())
+            if name not in self.earlier_modules or name.partition(".")[0] == "hwlib"
+        }
+        files = map(os.path.realpath, filter(None, self.read | (modules - self.written)))
+        return sorted(set(filter(_is_input, files)))
+
+    def products(self) -> list[str]:
+        """The files that the run wrote and left."""
+        files = map(os.path.realpath, self.written)
+        return sorted({file for file in files if os.path.isfile(file) and _is_input(file)})
+
+    def note(self, name: Any, reads: bool, writes: bool) -> None:
+        if isinstance(name, int):
+            return
+        path = os.path.abspath(os.fsdecode(name or "."))
+        if reads and path not in self.written:
+            self.read.add(path)
+        if writes and path not in self.written:
+            self.written.add(path)
+            self.on_write(path)
 
 
-def fill(prose: str, names: dict[str, Any]) -> str:
-    """`prose` with each inline expression replaced by its value."""
-
-    def value_of(match: re.Match[str]) -> str:
-        try:
-            value = eval(match[1].strip(), names)
-        except Exception as error:
-            raise ValueError(f"in `{match[1]}`: {type(error).__name__}: {error}") from error
-        return value._repr_markdown_() if hasattr(value, "_repr_markdown_") else escape(value)
-
-    return INLINE.sub(value_of, prose)
+_recording: list[Accesses] = []
 
 
-def finish() -> dict[str, Any]:
-    """The ledger, the files that the run depended on, and the packages that it imported."""
-    modules = [
-        getattr(module, "__dict__", {}).get("__file__") for module in [*sys.modules.values()]
-    ]
-    files = {os.path.realpath(file) for file in [*(_read - _written), *filter(None, modules)]}
-    return {
-        **asdict(ledger.current),
-        "inputs": sorted(filter(_is_input, files)),
-        "imports": sorted({name.partition(".")[0] for name in sys.modules}),
-    }
+@contextlib.contextmanager
+def recording(on_write: Callable[[str], None]) -> Iterator[Accesses]:
+    _add_hook()
+    _recording.append(Accesses(on_write))
+    try:
+        yield _recording[-1]
+    finally:
+        _recording.pop()
 
 
-def _note(event: str, arguments: tuple[Any, ...]) -> None:
-    if event not in ("open", "os.listdir", "os.scandir"):
+@functools.cache
+def _add_hook() -> None:
+    sys.addaudithook(_hook)
+
+
+def _hook(event: str, arguments: tuple[Any, ...]) -> None:
+    if event not in ("open", "os.listdir", "os.scandir", "os.rename") or not _recording:
         return
-    path = "." if arguments[0] is None else arguments[0]
-    if isinstance(path, int) or "importlib" in sys._getframe(1).f_code.co_filename:
+    if "importlib" in sys._getframe(1).f_code.co_filename:
         return
-    path = os.path.abspath(os.fsdecode(path))
-    if event == "open" and arguments[2] & (os.O_CREAT | os.O_WRONLY) and path not in _read:
-        _written.add(path)
+    if event == "os.rename":
+        _recording[-1].note(arguments[1], reads=False, writes=True)
     else:
-        _read.add(path)
+        flags = arguments[2] if event == "open" else os.O_RDONLY
+        reads = not flags & (os.O_CREAT | os.O_WRONLY)
+        _recording[-1].note(arguments[0], reads, writes=bool(flags & _WRITING))
 
 
 def _is_input(file: str) -> bool:
-    if file.startswith(_PACKAGE + os.sep):
+    if file.startswith(PACKAGE_FOLDER):
         return "__pycache__" not in file
-    return not file.startswith(_NOT_INPUTS) and "matplotlib" not in Path(file).parts
+    caches = {"matplotlib", ".matplotlib"}  # the second is its name on macOS and Windows
+    return not file.startswith(_NOT_INPUTS) and caches.isdisjoint(Path(file).parts)

@@ -1,110 +1,78 @@
 """The result of running a chapter, and running one directly, with no kernel and no page."""
 
-import contextlib
-import io
-import linecache
+import ast
 import os
-import sys
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from types import CodeType
 from typing import Any
 
-from hwlib.publish.execute import recorder
-from hwlib.publish.source.chapter import Block, Chapter
+from hwlib.publish.execute.interpreter import Interpreter, Job
+from hwlib.publish.execute.steps import CellError, steps_of
+from hwlib.publish.source.chapter import Chapter, heading_label, heading_parts, with_pictures
 from hwlib.publish.source.settings import Values
+from hwlib.report.ledger import Ledger
+
+__all__ = ["CellError", "ChapterRun", "job_for", "run_directly"]
 
 
-@dataclass(frozen=True)
-class ChapterRun:
+@dataclass(kw_only=True)
+class ChapterRun(Ledger):
+    """Each of its `listings` also has the `section` that showed it, and that section's `label`."""
+
     chapter: Chapter  # with its prose filled in and, from a kernel, its cells' outputs
-    claims: list[str]
-    answers: dict[str, dict[str, Any]]
-    written: dict[str, dict[str, Any]]
-    mistakes: list[dict[str, Any]]
-    listings: list[dict[str, Any]]
-    attachments: dict[str, str]
-    stand_ins: dict[str, str]
-    inputs: list[str]
+    inputs: list[str]  # the files that it read
+    products: list[str]  # the files that it wrote
     imports: list[str]
 
-
-class CellError(ValueError):
-    """A cell, a claim or an inline expression failed."""
-
-    def __init__(self, message: str) -> None:
-        super().__init__(" ".join(message.split()))
-
     @classmethod
-    def at(cls, chapter: Chapter, block: Block, error_name: str, cause: str) -> "CellError":
-        label = f" `{block.options['label']}`" if "label" in block.options else ""
-        place = f"cell{label}" if block.kind == "cell" else "text"
-        prefix = {"FalseClaim": "false claim: ", "ValueError": "", "Unavailable": ""}
-        what = prefix.get(error_name, f"{error_name}: ") + cause
-        return cls(f"{block.place_at()}, {place}: {what}")
+    def of(cls, chapter: Chapter, record: dict[str, Any]) -> "ChapterRun":
+        """From what `Interpreter.run` recorded, for this chapter or one with the same code."""
+        results, blocks = iter(record["results"]), []
+        section, sections = {"section": chapter.name, "label": ""}, []
+        for block in chapter.blocks:
+            steps = 1 if block.kind == "cell" else len(block.expressions)
+            own = [next(results) for _ in range(steps)]
+            block = replace(block, outputs=own[0]) if block.kind == "cell" else block.filled(own)
+            if block.kind in ("title", "part", "heading") and heading_label(block.text):
+                words = heading_parts(block.text)[0]
+                section = {"section": words, "label": heading_label(block.text)}
+            sections += [section] * steps
+            blocks.append(block)
+        fields = {name: value for name, value in record.items() if name != "results"}
+        fields["listings"] = [entry | sections[entry["step"]] for entry in record["listings"]]
+        # A cell may have saved a picture that the text shows.
+        return cls(chapter=with_pictures(chapter.with_blocks(blocks)), **fields)
 
 
-def code_of(block: Block, values: Values) -> str:
-    """What to execute for a cell: nothing if it is switched off; `values` after the defaults."""
-    if block.options.get("eval") is False:
-        return ""
-    overrides = values.items() if block.tagged("parameters") else ()
-    return block.text + "".join(f"\n{name} = {value!r}" for name, value in overrides)
-
-
-def has_expressions(block: Block) -> bool:
-    return block.kind not in ("cell", "verbatim") and bool(recorder.INLINE.search(block.text))
+def job_for(root: Path, chapter: Chapter, values: Values, exact_data: bool) -> Job:
+    variables = {"HWLIB_EXACT_DATA": "1"} if exact_data else {}
+    for name, default in {"HWLIB_DATA": "data", "HWLIB_CACHE": ""}.items():
+        if folder := os.environ.get(name) or default:
+            # The chapter runs in the report's folder, which need not be this one.
+            variables[name] = os.path.abspath(folder)
+    root = root.absolute()
+    return Job(root, (root / chapter.path).parent, steps_of(chapter, values), variables)
 
 
 def run_directly(
     root: Path, chapter: Chapter, values: Values, exact_data: bool = True
 ) -> ChapterRun:
     """Run every cell, claim and inline expression in this process. Nothing is displayed."""
-    names: dict[str, Any] = {"__name__": "__main__"}
-    blocks = []
-    with _as_in_kernel(root, chapter, exact_data):
-        recorder.start()
-        for block in chapter.blocks:
-            try:
-                if block.kind == "cell":
-                    exec(_compiled(code_of(block, values), f"{chapter.name}:{block.place_at()}"), names)
-                elif has_expressions(block):
-                    block = replace(block, text=recorder.fill(block.text, names))
-            except Exception as error:
-                if not block.options.get("error"):
-                    raise CellError.at(chapter, block, type(error).__name__, str(error)) from error
-            if pyplot := sys.modules.get("matplotlib.pyplot"):
-                pyplot.close("all")
-            blocks.append(block)
-        return ChapterRun(chapter.with_blocks(blocks), **recorder.finish())
+    job = job_for(root, chapter, values, exact_data)
+    if any(_needs_ipython(step.code) for step in job.steps):
+        from hwlib.publish.execute.kernel import Kernel
+
+        with Kernel(root, exact_data, pdf_only=True) as kernel:
+            return kernel.run(chapter, values)
+    job.variables["MPLBACKEND"] = "Agg"
+    return ChapterRun.of(chapter, Interpreter(job).run())
 
 
-def _compiled(code: str, name: str) -> CodeType:
-    """`code`, with its source where `listing` can find it, as in a kernel."""
-    linecache.cache[name] = (len(code), None, code.splitlines(keepends=True), name)
-    return compile(code, name, "exec")
-
-
-def data_environment(exact_data: bool) -> dict[str, str]:
-    """Variables that tell a chapter where the data is, and whether other data may stand in."""
-    variables = {"HWLIB_EXACT_DATA": "1"} if exact_data else {}
-    for name, default in {"HWLIB_DATA": "data", "HWLIB_CACHE": ""}.items():
-        if folder := os.environ.get(name) or default:
-            # The chapter runs in the report's folder, which need not be this one.
-            variables[name] = os.path.abspath(folder)
-    return variables
-
-
-@contextlib.contextmanager
-def _as_in_kernel(root: Path, chapter: Chapter, exact_data: bool) -> Iterator[None]:
-    variables, search_path = dict(os.environ), list(sys.path)
-    os.environ.update(data_environment(exact_data), MPLBACKEND="Agg")
-    sys.path[:0] = [str(root), str((root / chapter.path).parent)]
-    try:
-        with contextlib.chdir(root), contextlib.redirect_stdout(io.StringIO()):
-            yield
-    finally:
-        os.environ.clear()
-        os.environ.update(variables)
-        sys.path[:] = search_path
+def _needs_ipython(code: str) -> bool:
+    """Whether `code` has a line such as `%matplotlib inline`, which is not Python."""
+    if "%" in code or "!" in code:
+        try:
+            ast.parse(code)
+        except SyntaxError:
+            return True
+    return False

@@ -7,7 +7,9 @@ from typing import Any
 
 from hwlib.publish.source.places import Place, SourceError, load_settings
 
-_MARK = re.compile(r"\s*# ?\| ?")
+OPTION_MARK = r"[ \t]*# ?\| ?"
+
+_MARK = re.compile(OPTION_MARK)
 _STRAY = re.compile(r"\s*#\| ?[\w-]+:")
 _SWITCH = (True, False)
 _CHOICES = {

@@ -92,7 +92,7 @@ class Chapter:
     def label(self) -> str:
         """The id of the chapter's title, if it has one."""
         titles = "".join(block.text for block in self.blocks if block.kind == "title")
-        return "".join(re.findall(r"\{.*?#([\w-]+)", titles)[:1])
+        return heading_label(titles)
 
     def tagged(self, *tags: str) -> list[Block]:
         return [block for block in self.blocks if block.tagged(*tags)]
@@ -130,12 +130,14 @@ def heading_parts(line: str) -> tuple[str, str]:
     return match[2], match[3] or ""
 
 
+def heading_label(line: str) -> str:
+    """A heading's id, if it has one."""
+    return "".join(re.findall(r"\{.*?#([\w-]+)", line)[:1])
+
+
 def read_chapter(root: Path, path: str) -> Chapter:
     """Read `root / path`, with includes expanded and pictures' paths counted from `root`."""
     files: list[Path] = []
-
-    def locate(name: str, folder: Path) -> Path:
-        return Path(os.path.normpath(root / name[1:] if name.startswith("/") else folder / name))
 
     def expand(file: Path, ancestors: tuple[Path, ...], asked_at: Place | None) -> Iterator[Place]:
         if not file.is_file():
@@ -145,25 +147,40 @@ def read_chapter(root: Path, path: str) -> Chapter:
         files.append(file)
         for line in read_lines(file, root):
             if match := _INCLUDE.match(line.source):
-                yield from expand(locate(match[1], (root / path).parent), (*ancestors, file), line)
+                included = _locate(match[1], root, (root / path).parent)
+                yield from expand(included, (*ancestors, file), line)
             else:
                 yield line
-
-    def from_root(match: re.Match[str]) -> str:
-        picture = locate(match[2], (root / path).parent)
-        if not (picture.is_file() and picture.is_relative_to(root)):
-            return match[0]
-        files.append(picture)
-        return f"{match[1]}/{picture.relative_to(root).as_posix()}"
 
     front_matter, opening, lines = _front_matter(list(expand(root / path, (), None)))
     while lines and not lines[-1].source.strip():
         lines.pop()
+    blocks = list(_join_prose([*opening, *_scan(lines)]))
+    return with_pictures(Chapter(path, blocks, front_matter, tuple(files), root))
+
+
+def with_pictures(chapter: Chapter) -> Chapter:
+    """With the pictures that exist among its `files`, and their paths counted from the root."""
+    root, files = chapter.root, dict.fromkeys(chapter.files)
+
+    def from_root(match: re.Match[str]) -> str:
+        # Cells run in the report's folder, so that is where one saves a picture.
+        for folder in ((root / chapter.path).parent, root):
+            picture = _locate(match[2], root, folder)
+            if os.path.isfile(picture) and picture.is_relative_to(root):
+                files[picture] = None
+                return f"{match[1]}/{picture.relative_to(root).as_posix()}"
+        return match[0]
+
     blocks = [
-        replace(block, text=_IMAGE.sub(from_root, block.text))
-        for block in _join_prose([*opening, *_scan(lines)])
+        replace(block, text=_IMAGE.sub(from_root, block.text)) if "![" in block.text else block
+        for block in chapter.blocks
     ]
-    return Chapter(path, blocks, front_matter, tuple(files), root)
+    return replace(chapter, blocks=blocks, files=tuple(files))
+
+
+def _locate(name: str, root: Path, folder: Path) -> Path:
+    return Path(os.path.normpath(root / name[1:] if name.startswith("/") else folder / name))
 
 
 def _front_matter(lines: list[Place]) -> tuple[dict[str, Any], list[Block], list[Place]]:
