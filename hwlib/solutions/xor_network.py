@@ -59,6 +59,15 @@ def train(net, iterations=1500, alpha=1.0):
     return net, np.array(losses)
 
 
+def plot_loss(losses):
+    """The loss against the iteration."""
+    import matplotlib.pyplot as plt
+
+    plt.semilogy(losses)
+    plt.gca().set(xlabel="Iteration", ylabel="Loss")
+    plt.show()
+
+
 if __name__ == "__main__":
     X = np.array([[0, 0, 1], [0, 1, 1], [1, 0, 1], [1, 1, 1]])
     y = np.array([[0], [1], [1], [0]])
@@ -66,3 +75,4 @@ if __name__ == "__main__":
     print(f"The loss falls from {losses[0]:.4f} to {losses[-1]:.6f}.")
     print("Actual:   ", y.ravel())
     print("Predicted:", net["y_hat"].ravel().round(4))
+    plot_loss(losses)

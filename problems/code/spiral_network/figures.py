@@ -16,6 +16,8 @@ from hwlib.solutions.spiral_network import forward
 # From points to the probability of each class.
 Classifier = Callable[[np.ndarray], np.ndarray]
 
+# Vermilion and orange are alike in the dark theme, so five classes use only one of them.
+CLASS_COLOURS = [COLOURS[k] for k in (0, 3, 2, 4, 6, 5, 1, 7)]
 EDGE = 1.05
 GRID = 180
 TINT = 0.4
@@ -94,7 +96,7 @@ def thumbnail(axes: Axes) -> None:
 
 def _draw_points(axes: Axes, X: np.ndarray, y: np.ndarray, size: float) -> None:
     for k in range(y.max()):
-        style = {"color": COLOURS[k], "markersize": size, "markeredgewidth": 0}
+        style = {"color": CLASS_COLOURS[k], "markersize": size, "markeredgewidth": 0}
         axes.plot(*X[y == k + 1].T, MARKERS[k], label=k + 1, rasterized=True, **style)
     axes.set(xlim=(-EDGE, EDGE), ylim=(-EDGE, EDGE), aspect="equal")
 
@@ -104,7 +106,7 @@ def _draw_regions(axes: Axes, classify: Classifier) -> None:
     x1, x2 = np.meshgrid(*[np.linspace(-EDGE, EDGE, GRID)] * 2)
     P = classify(np.column_stack([x1.ravel(), x2.ravel()]))
     lead = np.diff(np.sort(P)[:, -2:])
-    colours = to_rgba_array(COLOURS)[P.argmax(axis=1), :3]
+    colours = to_rgba_array(CLASS_COLOURS)[P.argmax(axis=1), :3]
     tints = 1 - TINT * (0.15 + 0.85 * lead) * (1 - colours)
     extent = (-EDGE, EDGE, -EDGE, EDGE)
     axes.imshow(
