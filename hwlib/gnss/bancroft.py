@@ -1,8 +1,13 @@
 """The closed-form solution: Bancroft's method, with the origin at the satellites' centre."""
 
+from functools import partial
+
 import numpy as np
 
 from hwlib.gnss.inputs import Array
+
+column_mean = partial(np.mean, axis=-2, keepdims=True)
+column_sum = partial(np.sum, axis=-2, keepdims=True)
 
 
 def bancroft(measured: Array, satellites: Array) -> Array:
@@ -12,18 +17,18 @@ def bancroft(measured: Array, satellites: Array) -> Array:
     imply negative ranges, or be at infinity. With more than k + 1 satellites, or where no
     position fits, the results are only starting points.
     """
-    centre, mean_distance = satellites.mean(axis=0), measured.mean(axis=0)
+    centre, mean_distance = column_mean(satellites), column_mean(measured)
     S, delta = satellites - centre, measured - mean_distance
-    q = np.sum(S**2, axis=1, keepdims=True) - delta**2
+    # With r = mean(d̂) − ε, equation i reads 2sᵢᵀp + 2δᵢr = qᵢ + ‖p‖² − r². Their average gives
+    # ‖p‖² − r² = −mean(q), and what remains is linear: p = u + vr.
+    q = np.sum(S**2, axis=-1, keepdims=True) - delta**2
     S_plus = np.linalg.pinv(S)
     u, v = S_plus @ q / 2, -S_plus @ delta
     mean_ranges = quadratic_roots(
-        a=np.sum(v * v, axis=0) - 1,
-        b=np.sum(u * v, axis=0),
-        c=np.sum(u * u, axis=0) + q.mean(axis=0),
+        a=column_sum(v * v) - 1, b=column_sum(u * v), c=column_sum(u * u) + column_mean(q)
     )
-    u += centre[:, None]
-    return np.array([[*(u + v * r), mean_distance - r] for r in mean_ranges])
+    u += centre.mT
+    return np.array([np.concatenate([u + v * r, mean_distance - r], axis=-2) for r in mean_ranges])
 
 
 def quadratic_roots(a: Array, b: Array, c: Array) -> tuple[Array, Array]:

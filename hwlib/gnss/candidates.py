@@ -4,19 +4,16 @@ The satellites here are centred on the origin, and lengths are in units of their
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hwlib.gnss.bancroft import bancroft
-from hwlib.gnss.dilution import dilution_of_precision
 from hwlib.gnss.gauss_newton import FARTHEST, gauss_newton
-from hwlib.gnss.inputs import LARGEST, Array
-from hwlib.gnss.model import misfit, ranges
+from hwlib.gnss.inputs import LARGEST, Array, Flags
+from hwlib.gnss.model import jacobian, misfit, ranges, spare_satellites, with_best_clock
+from hwlib.gnss.precision import dilution
 from hwlib.gnss.tolerance import ROUNDING
 
 EXACT = 1e-13  # a misfit that no step could improve
 NEARBY, DISTANT = 0.2, 10
-
-Flags = NDArray[np.bool_]
 
 
 def candidates(measured: Array, satellites: Array, allowed: Array) -> tuple[Array, Array]:
@@ -28,7 +25,7 @@ def candidates(measured: Array, satellites: Array, allowed: Array) -> tuple[Arra
     roots = bancroft(measured, satellites)
     shortest_range = measured.min(axis=0) - roots[:, -1]
     kept = (shortest_range >= -allowed) & (shortest_range < LARGEST)
-    if len(satellites) > satellites.shape[1] + 1:
+    if spare_satellites(satellites):
         return _least_squares(np.where(kept[:, None], roots[:, :-1], 0), measured, satellites)
     misfits = np.full(kept.shape, np.inf)
     for theta, errors, chosen in zip(roots, misfits, kept, strict=True):
@@ -64,8 +61,8 @@ def are_adrift(theta: Array, misfits: Array, satellites: Array) -> Flags:
     adrift = reach > FARTHEST
     suspect = np.flatnonzero(~adrift & (reach > DISTANT) & (misfits > EXACT * reach))
     if suspect.size:
-        dilution = dilution_of_precision(theta[:-1, suspect].T, satellites)
-        doubt = dilution * misfits[suspect] * np.sqrt(len(satellites))
+        J = jacobian(theta[:-1, suspect], satellites)
+        doubt = dilution(J) * misfits[suspect] * np.sqrt(len(satellites))
         adrift[suspect] = doubt > reach[suspect] / 2
     return adrift
 
@@ -88,9 +85,8 @@ def _least_squares(starts: Array, measured: Array, satellites: Array) -> tuple[A
 
     columns = np.arange(n)
     theta, least = found[misfits.argmin(axis=0), :, columns].T, misfits.min(axis=0)
-    misfits[~np.array([are_distinct(theta, other, measured, satellites) for other in found])] = (
-        np.inf
-    )
+    distinct = np.array([are_distinct(theta, other, measured, satellites) for other in found])
+    misfits[~distinct] = np.inf
     rival = found[misfits.argmin(axis=0), :, columns].T
     return np.array([theta, rival]), np.array([least, misfits.min(axis=0)])
 
@@ -101,14 +97,10 @@ def _nearest_satellite(measured: Array, satellites: Array) -> Array:
 
 def _descend(start: Array, measured: Array, satellites: Array) -> tuple[Array, Array]:
     """The least-squares θ reached from each position in `start`, and its misfit."""
-
-    def with_best_clock(positions: Array) -> Array:
-        return np.vstack([positions, np.mean(measured - ranges(positions, satellites), axis=0)])
-
-    theta = with_best_clock(start)
+    theta = with_best_clock(start, measured, satellites)
     _refine(theta, np.ones(measured.shape[1], dtype=bool), measured, satellites)
     # A descent that ends on a satellite's kink stops before the clock error has settled.
-    theta = with_best_clock(theta[:-1])
+    theta = with_best_clock(theta[:-1], measured, satellites)
     return theta, misfit(theta, measured, satellites)
 
 

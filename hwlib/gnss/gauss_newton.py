@@ -21,12 +21,12 @@ def gauss_newton_step(
     theta: Array, measured: Array, satellites: Array, damping: ArrayLike = 0
 ) -> Array:
     """The solution Δ of (JᵀJ + λI)Δ = −Jᵀe for each column, where λ is `damping`."""
-    J = jacobian(theta[:-1], satellites)
-    e = residuals(theta, measured, satellites).T[:, :, None]
+    J = jacobian(theta[..., :-1, :], satellites)
+    e = residuals(theta, measured, satellites).mT[..., None]
+    m, unknowns = J.shape[-2:]
     # A floor at the level of rounding keeps one singular J from stopping the rest.
-    floored = np.maximum(damping, 1e-14 * len(satellites))
-    ridge = np.multiply.outer(floored, np.eye(len(theta)))
-    return np.linalg.solve(J.mT @ J + ridge, -J.mT @ e)[:, :, 0].T
+    ridge = np.multiply.outer(np.maximum(damping, 1e-14 * m), np.eye(unknowns))
+    return np.linalg.solve(J.mT @ J + ridge, -J.mT @ e)[..., 0].mT
 
 
 def gauss_newton(start: Array, measured: Array, satellites: Array) -> Array:

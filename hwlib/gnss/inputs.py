@@ -13,6 +13,7 @@ FLATTEST = 1e-4
 LARGEST = 1e9
 
 Array = NDArray[np.floating]
+Flags = NDArray[np.bool_]
 
 
 def row_name(index: int) -> str:

@@ -3,7 +3,7 @@
 Here and in the solvers each receiver is a *column*, so that NumPy's inner loops run along the
 many receivers and not across the few satellites. With m satellites in k dimensions and n
 receivers, `satellites` is m × k, `measured` is m × n, and `theta` is (k + 1) × n: the
-coordinates, then the clock error.
+coordinates, then the clock error. Axes before those, if any, stack separate sets of satellites.
 """
 
 import numpy as np
@@ -12,29 +12,42 @@ from numpy.typing import ArrayLike
 from hwlib.gnss.inputs import Array, checked_points, checked_satellites
 
 
+def spare_satellites(satellites: Array) -> int:
+    """How many more satellites there are than unknowns."""
+    m, k = satellites.shape
+    return m - (k + 1)
+
+
 def ranges(positions: Array, satellites: Array) -> Array:
     """‖p − sᵢ‖ for each satellite (row) and each position (column)."""
-    offsets = positions - satellites[:, :, None]
-    return np.sqrt(np.einsum("ikn,ikn->in", offsets, offsets))
+    offsets = positions[..., None, :, :] - satellites[..., None]
+    return np.sqrt(np.einsum("...kn,...kn->...n", offsets, offsets))
 
 
 def residuals(theta: Array, measured: Array, satellites: Array) -> Array:
     """‖p − sᵢ‖ + ε − d̂ᵢ: what the model predicts, less what was measured."""
-    return ranges(theta[:-1], satellites) + theta[-1] - measured
+    positions, clock_errors = theta[..., :-1, :], theta[..., -1:, :]
+    return ranges(positions, satellites) + clock_errors - measured
 
 
 def misfit(theta: Array, measured: Array, satellites: Array) -> Array:
     """The root mean square of each receiver's residuals."""
-    return np.sqrt(np.mean(residuals(theta, measured, satellites) ** 2, axis=0))
+    return np.sqrt(np.mean(residuals(theta, measured, satellites) ** 2, axis=-2))
+
+
+def with_best_clock(positions: Array, measured: Array, satellites: Array) -> Array:
+    """θ for each position, with the clock error that makes its residuals average zero."""
+    clock_errors = np.mean(measured - ranges(positions, satellites), axis=-2, keepdims=True)
+    return np.concatenate([positions, clock_errors], axis=-2)
 
 
 def jacobian(positions: Array, satellites: Array) -> Array:
     """For each position, the matrix J whose row i is ((p − sᵢ)ᵀ/‖p − sᵢ‖, 1)."""
-    offsets = positions.T[:, None] - satellites
-    lengths = ranges(positions, satellites).T[:, :, None]
+    offsets = positions.mT[..., None, :] - satellites[..., None, :, :]
+    lengths = ranges(positions, satellites).mT[..., None]
     # On a satellite there is no direction to it, and the zero vector stands in.
     directions = offsets / np.where(lengths > 0, lengths, 1)
-    return np.concatenate([directions, np.ones_like(lengths)], axis=2)
+    return np.concatenate([directions, np.ones_like(lengths)], axis=-1)
 
 
 def measured_distances(receivers: ArrayLike, satellites: ArrayLike, bias: ArrayLike = 0) -> Array:

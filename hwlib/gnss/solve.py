@@ -1,23 +1,27 @@
 """From measured distances to positions: find the candidates, then choose between them."""
 
 from dataclasses import replace
-from numbers import Real
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hwlib.checks import check_number
 from hwlib.gnss.candidates import are_adrift, are_distinct, candidates
+from hwlib.gnss.exclusion import bad_ranges
 from hwlib.gnss.inputs import (
     Array,
+    Flags,
     check_same_order,
     checked_distances,
     checked_satellites,
     row_name,
     spread,
 )
+from hwlib.gnss.model import spare_satellites
 from hwlib.gnss.position import Position
 from hwlib.gnss.tolerance import ROUNDING, allowed_misfit, last_place, resolution, rival_misfit
-from hwlib.gnss.world import EARTH_RADIUS, SATELLITES
+from hwlib.solutions import satellite_navigation as flat_world
 
 BLOCK = 2**14  # distances solved at a time, so that the work stays in the processor's cache
 
@@ -29,7 +33,7 @@ def get_position(distances: ArrayLike) -> Position:
     (0, −300): three numbers, or a matrix with one observation a row. See `locate` for how a
     root is chosen and what is refused.
     """
-    return replace(locate(distances, SATELLITES), earth_radius=EARTH_RADIUS)
+    return replace(locate(distances, flat_world.S), earth_radius=flat_world.EARTH_RADIUS)
 
 
 def locate(
@@ -43,11 +47,15 @@ def locate(
     fit. If two distinct positions fit, the row is `ambiguous` and both are returned: first the
     better fit or, when both are exact, the one with the smaller clock error in size.
 
+    A distance that plainly disagrees with the others is left out, and marked in `left_out`.
+    Telling which takes two satellites to spare for each bad distance. With fewer, all are kept,
+    and `uncertainty` says how far one of them may have moved the position.
+
     `tolerance` is the largest root-mean-square residual that counts as a fit; about three times
-    the noise's standard deviation suits. By default it is a share of the satellites' spread
-    (their root-mean-square distance from their centre): 10⁻⁶ when m = k + 1 and 2% otherwise,
-    or what rounding explains if that is more and the row has few decimals. A second position
-    must then also fit nearly as well as the first.
+    the noise's standard deviation suits, and a row within it keeps every distance. By default it
+    is a share of the satellites' spread (their root-mean-square distance from their centre):
+    10⁻⁶ when m = k + 1 and 2% otherwise, or what rounding explains if that is more and the row
+    has few decimals. A second position must then also fit nearly as well as the first.
 
     Raises ValueError, naming the row, if no position fits it or it is not all finite numbers;
     if the satellites are too few, or lie on one line (in three dimensions, one plane); and if
@@ -56,53 +64,70 @@ def locate(
     stations = checked_satellites(satellites)
     rows = checked_distances(distances, stations)
     check_same_order(distances, satellites)
-    if tolerance is not None and not (isinstance(tolerance, Real) and 0 < tolerance < np.inf):
-        raise ValueError(f"tolerance must be a positive length, not {tolerance!r}.")
-    k = stations.shape[1]
-    best, other = np.empty((2, len(rows), k + 1))
-    misfits = np.empty(len(rows))
-    size = max(BLOCK // len(stations), 256)
-    for start in range(0, len(rows), size):
-        block = slice(start, start + size)
-        best.T[:, block], other.T[:, block], misfits[block] = _solve(
-            np.ascontiguousarray(rows[block].T), stations, tolerance, start
-        )
-    return Position(best[:, :k], best[:, k], other[:, :k], other[:, k], misfits, stations)
-
-
-def _solve(
-    measured: Array, satellites: Array, tolerance: float | None, first_row: int
-) -> tuple[Array, Array, Array]:
-    """For each column: the chosen θ, its rival (NaN if none), and the chosen one's misfit."""
-    scale, centre = spread(satellites), satellites.mean(axis=0)
-    spare = len(satellites) - satellites.shape[1] - 1
-    place = last_place(measured, scale)
-    allowed = allowed_misfit(place, spare)
     if tolerance is not None:
-        allowed[:] = tolerance / scale
-    measured, stations = measured / scale, (satellites - centre) / scale
-    roots, misfits = candidates(measured, stations, allowed)
+        check_number("tolerance", tolerance)
+    n, (m, k) = len(rows), stations.shape
+    best, other = np.empty((2, n, k + 1))
+    misfits, left_out = np.empty(n), np.empty((n, m), dtype=bool)
+    size = BLOCK // m
+    for start in range(0, n, size):
+        block = slice(start, start + size)
+        measured = np.ascontiguousarray(rows[block].T)
+        row_numbers = start + np.arange(measured.shape[1])
+        fix = _solve(measured, stations, tolerance, row_numbers)
+        best.T[:, block], other.T[:, block], misfits[block], left_out.T[:, block] = fix
+    return Position(best[:, :k], best[:, k], other[:, :k], other[:, k], misfits, left_out, stations)
 
-    swap = prefer_second(roots, misfits, exact=np.minimum(ROUNDING, allowed))
+
+class _Fix(NamedTuple):
+    """A column for each receiver."""
+
+    theta: Array
+    rival: Array  # NaN where no second position fits
+    misfit: Array
+    left_out: Flags
+
+
+def _solve(measured: Array, satellites: Array, tolerance: float | None, rows: np.ndarray) -> _Fix:
+    """Fit each column, refit those that hold a bad distance, and refuse what still does not fit."""
+    scale, centre = spread(satellites), satellites.mean(axis=0)
+    distances, stations = measured / scale, (satellites - centre) / scale
+    spare, place = spare_satellites(satellites), last_place(measured, scale)
+    given = None if tolerance is None else tolerance / scale
+    allowed = allowed_misfit(place, spare) if given is None else np.full(len(rows), given)
+
+    roots, misfits = candidates(distances, stations, allowed)
+    swap = _prefer_second(roots, misfits, exact=np.minimum(ROUNDING, allowed))
     best, other = np.where(swap, roots[::-1], roots)
     best_misfit, other_misfit = np.where(swap, misfits[::-1], misfits)
 
-    bar = allowed
-    if tolerance is None:
-        allowed = allowed_misfit(place, spare, measured.min(axis=0) - best[-1] < place)
-        bar = rival_misfit(misfits.min(axis=0), place, spare)
-    unfit = ~(best_misfit <= allowed) | are_adrift(best, best_misfit, stations)
-    if unfit.any():
-        column = int(unfit.argmax())
-        raise _no_fit(first_row + column, best_misfit[column] * scale, allowed[column] * scale)
+    allowed_rival = allowed
+    if given is None:
+        on_satellite = distances.min(axis=0) - best[-1] < place
+        allowed = allowed_misfit(place, spare, on_satellite)
+        allowed_rival = rival_misfit(misfits.min(axis=0), place, spare)
     apart = np.abs(best[:-1] - other[:-1]).max(axis=0) > resolution(best_misfit, place)
-    other = np.where(apart & (other_misfit <= bar), other, np.nan)
-    other = np.where(are_distinct(best, other, measured, stations), other, np.nan)
+    other = np.where(apart & (other_misfit <= allowed_rival), other, np.nan)
+    other = np.where(are_distinct(best, other, distances, stations), other, np.nan)
+
+    bad = bad_ranges(best, distances, stations, place, given)
+    faulty = bad.any(axis=0)
+    unfit = ~faulty & (~(best_misfit <= allowed) | are_adrift(best, best_misfit, stations))
+    if unfit.any():
+        column = unfit.argmax()
+        raise _no_fit(rows[column], best_misfit[column] * scale, allowed[column] * scale)
+
     origin = np.append(centre, 0)[:, None]
-    return best * scale + origin, other * scale + origin, best_misfit * scale
+    fix = _Fix(best * scale + origin, other * scale + origin, best_misfit * scale, bad.copy())
+    for pattern in np.unique(bad[:, faulty].T, axis=0):
+        kept, alike = ~pattern, np.flatnonzero((pattern == bad.T).all(axis=1))
+        refit = _solve(measured[np.ix_(kept, alike)], satellites[kept], tolerance, rows[alike])
+        fix.theta[:, alike], fix.rival[:, alike], fix.misfit[alike] = refit[:3]
+        fix.left_out[np.ix_(kept, alike)] = refit.left_out
+    return fix
 
 
-def prefer_second(roots: Array, misfits: Array, exact: Array) -> Array:
+def _prefer_second(roots: Array, misfits: Array, exact: Array) -> Array:
     """Whether the second root wins: by fit or, if both are exact, by smaller |ε|."""
     both_exact = misfits.max(axis=0) <= exact
     clock_errors = np.abs(roots[:, -1])

@@ -10,11 +10,12 @@ from hwlib import get_position, locate
 from hwlib.gnss import MAX_DISTANCES, dilution_of_precision
 from hwlib.gnss.bancroft import bancroft, quadratic_roots
 from hwlib.gnss.model import jacobian, residuals
-from hwlib.gnss.squares import SumOfSquares
-from hwlib.gnss.world import ONE_OBSERVATION, SATELLITES, TEN_OBSERVATIONS
-from hwlib.optim import gradient_error, hessian_error, numerical_gradient
-from hwlib.studies.navigation import gps_sky, noisy_fixes, rms_error
+from hwlib.optim import numerical_gradient
+from hwlib.solutions.satellite_navigation import f
+from problems.code.satellite_navigation.experiments import gps_sky
+from problems.code.satellite_navigation.given import SATELLITES, TEN_OBSERVATIONS
 
+ONE_OBSERVATION = (453.2136, 288.8427, 418.3106)
 FIVE = np.array([*SATELLITES, (400, -200), (-380, -90)], dtype=float)
 SQUARE = [(-1, -1), (1, -1), (1, 1), (-1, 1)]
 
@@ -22,6 +23,11 @@ SQUARE = [(-1, -1), (1, -1), (1, 1), (-1, 1)]
 def measure(receiver, satellites=SATELLITES, bias=0):
     offsets = np.asarray(receiver, dtype=float)[..., None, :] - satellites
     return np.linalg.norm(offsets, axis=-1) + bias
+
+
+def noisy_fixes(receiver, satellites, bias, noise, seed, n=2000):
+    errors = np.random.default_rng(seed).normal(0, noise, (n, len(satellites)))
+    return locate(measure(receiver, satellites, bias) + errors, satellites)
 
 
 def miss(position, receiver):
@@ -49,13 +55,7 @@ def test_the_ten_rows_draw_the_face():
 def test_the_objective_has_a_second_zero():
     roots = bancroft(np.array([ONE_OBSERVATION]).T, np.array(SATELLITES, dtype=float))[..., 0]
     assert_allclose(roots[roots[:, 2].argmax()], [-110.751, 39.376, 775.301], atol=1e-3)
-    assert max(map(SumOfSquares(ONE_OBSERVATION, SATELLITES).value, roots)) < 1e-15
-
-
-def test_the_objectives_derivatives_by_finite_differences():
-    objective = SumOfSquares(ONE_OBSERVATION, SATELLITES)
-    assert gradient_error(objective, [40, -70, 3]) < 1e-7
-    assert hessian_error(objective, [40, -70, 3]) < 1e-7
+    assert max(f(root, np.array(ONE_OBSERVATION)) for root in roots) < 1e-15
 
 
 def test_two_valid_roots_are_both_given():
@@ -176,12 +176,12 @@ def test_noise_over_nearly_level_satellites_flags_the_mirror_image():
 @pytest.mark.parametrize("m", [4, 6])
 def test_gps_scale(m):
     azimuths, elevations = [0, 120, 240, 30, 170, 300], [15, 20, 25, 85, 50, 40]
-    receiver, satellites = gps_sky(-33, 151, azimuths[:m], elevations[:m])
+    receiver, satellites = gps_sky(azimuths[:m], elevations[:m])
     assert_allclose(np.linalg.norm(satellites, axis=1), 26.56e6)
     assert miss(locate(measure(receiver, satellites, 3e5), satellites), receiver) < 1e-6
     fixes = noisy_fixes(receiver, satellites, bias=3e5, noise=3, seed=0)
     predicted = 3 * dilution_of_precision(receiver, satellites)[0]
-    assert rms_error(fixes, receiver) == pytest.approx(predicted, rel=0.06)
+    assert np.sqrt(np.mean(miss(fixes, receiver) ** 2)) == pytest.approx(predicted, rel=0.06)
 
 
 def test_jacobian_by_finite_differences():
@@ -242,10 +242,10 @@ def test_refuses_bad_satellites(satellites, message):
         locate(np.ones(len(satellites)), satellites)
 
 
-def test_a_blunder_among_spare_satellites_is_refused_unless_tolerated():
+def test_a_blunder_that_cannot_be_placed_is_refused_unless_tolerated():
     distances = measure((10, 20), FIVE) + np.array([0, 0, 90, 0, 0])
     with pytest.raises(ValueError, match=r"Row 1 .* misses by"):
-        locate(distances, FIVE)
+        locate(distances[:4], FIVE[:4])
     assert locate(distances, FIVE, tolerance=100).misfit[0] > 10
     with pytest.raises(ValueError, match="tolerance must be"):
         locate(distances, FIVE, tolerance=-1)

@@ -8,8 +8,9 @@ from scipy.optimize import least_squares
 
 from hwlib import get_position, locate
 from hwlib.gnss import measured_distances
-from hwlib.gnss.world import ONE_OBSERVATION, SATELLITES
+from problems.code.satellite_navigation.given import SATELLITES
 
+ONE_OBSERVATION = (453.2136, 288.8427, 418.3106)
 FIVE = np.array([*SATELLITES, (400, -200), (-400, -200)], dtype=float)
 
 
@@ -73,7 +74,7 @@ def test_noise_beside_a_satellite_fits_as_well_as_scipy():
 def test_the_summary_names_a_loose_row_that_it_does_not_show():
     distances = measured_distances([(10, 10)] * 50, FIVE, 3)
     assert "loosely" not in locate(distances, FIVE).summary()
-    distances[40, 2] += 20
+    distances[40] += [4, -3, 10, 2, -6]
     assert "Row 41 fits loosely" in locate(distances, FIVE).summary()
 
 
