@@ -1,20 +1,8 @@
-"""The assignment's region S, and its area."""
-
-import numpy as np
-from numpy.typing import NDArray
+"""The area of the assignment's region S, for more points than memory holds."""
 
 from hwlib.montecarlo.estimate import count_hits
-from hwlib.montecarlo.points import Vector, checked_size, uniform_points
-
-EXACT_AREA = np.pi / 16 + 3 / 8
-
-
-def in_s(x: Vector, y: Vector) -> NDArray[np.bool_]:
-    """Whether each point (x, y) lies in the region S."""
-    outside_corner_disc = x**2 + y**2 > 0.5**2
-    inside_central_disc = (x - 0.5) ** 2 + (y - 0.5) ** 2 < 0.5**2
-    above_line = y > x - 0.5
-    return outside_corner_disc & inside_central_disc & above_line
+from hwlib.montecarlo.points import checked_size, first_points, uniform_points
+from hwlib.solutions.monte_carlo_area import in_s
 
 
 def find_area(B: float = 5000, seed: int = 10, make_plot: bool = False) -> float:
@@ -31,7 +19,7 @@ def find_area(B: float = 5000, seed: int = 10, make_plot: bool = False) -> float
     B = checked_size(B)
     area = count_hits(in_s, uniform_points(B, seed)) / B
     if make_plot:
-        from hwlib.plots.montecarlo import scatter
+        from hwlib.plots.montecarlo import MAX_PLOTTED, scatter
 
-        scatter(B, seed, area)
+        scatter(*first_points(uniform_points(B, seed), MAX_PLOTTED), B, area)
     return area

@@ -8,7 +8,8 @@ from itertools import chain, islice
 import numpy as np
 from numpy.typing import NDArray
 
-from hwlib.rrandom import MAX_SEED, RRandom, to_uniform, whole_number
+from hwlib.checks import whole_number
+from hwlib.rrandom import MAX_SEED, RRandom, to_uniform
 
 MAX_POINTS = 10**9
 BLOCK = 2**14
