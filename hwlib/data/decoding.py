@@ -16,12 +16,12 @@ _GARBLED = re.compile(
     # a capital among small letters: JosŽ, MŸller, OÕBrien
       [a-zß-öø-ÿ](?<!Mc)(?<!Mac)[À-ÖØ-ÞŠŒŽŸ] | \b[A-Z](?:[À-ÖØ-ÞŠŒŽŸ][a-z]|Õ[A-Z][a-z])
     # a sign in place of a letter: S‡nchez, £ukasz, Micha³, JosÃ©
-    | [^\W\d][‚ƒ„†‡ˆ‰‹›˜•¡-©¬¯³¸¹¼¾¿][a-zà-ÿ] | [ƒ‡ˆ£¥¦¨¬¯¹¼¾][a-z]{3}
-    | [A-Z][a-z]{2,}[‚ƒ‡ˆ˜¦-¨¬¯³¸¿] | Ã[¡-¿]
+    | [^\W\d][‚„“†‡‰‹›•¡-©¬³¹¼¾¿][a-zà-ÿ] | [‡£¥¦¬¹¼¾][a-z]{3}
+    | [A-Z][a-z]{2,}[‚‡¦§¬³¿] | [ƒˆ˜¨¯¸]\S | \S[ƒˆ˜¨¯¸] | Ã[¡-¿]
     # the Mac's í, ñ, ó, ë, ö, ú and °: Garc’a, Mu–oz, L—pez, Zo‘, Bjšrn, Raœl, ¡C
     | \b[A-Z][a-z]*(?:[cfmnrt]’(?!(?:s|t|d|ll|re|ve)\b)[a-z] | ’az\b | —[a-z]{1,3}\b
                     | [aeiou]–[aeiou][a-z]{0,2}\b | o‘(?!o) | œ(?![uib]))
-    | (?i:[bhjlmnrt])š[b-df-hj-np-tv-z] | ¡[CF]\b
+    | (?i:[b-df-hj-np-tv-z]š[b-df-hj-np-tv-z]) | ¡[CF]\b
     # another alphabet: ÀîÃ÷, Êèì
     | ([^\0-\xa0])(?!\1)[^\0-\xa0]{3} | \b[À-ÖØ-öø-ÿ]{2,}\b
     """,

@@ -16,7 +16,7 @@ from hwlib.wording import quote_list
 
 from .layout import Heading, Layout, columns_of, find_layout
 from .numbers import MISSING_MARKS
-from .sheets import Sheet, read_sheets
+from .sheets import read_sheets
 from .stray import refuse_second_header
 from .table import Table
 
@@ -25,7 +25,6 @@ MAX_CELLS = 50_000_000
 
 # Told of these, pandas reads a column of numbers that has gaps at full speed.
 _MARKS = ["NaN", *MISSING_MARKS, *map(str.upper, MISSING_MARKS)]
-_GAP_MARKS = set(_MARKS) - {"", "none", "NONE"}  # "none" is too common a label
 _ALL_QUOTED = re.compile(r'("[^"\n]*"[,;\t ]?)+\n.*"')
 
 
@@ -83,18 +82,12 @@ def _read_body(layout: Layout, source: str, verbatim: Collection[Heading]) -> Ta
         for _ in sheet.records(strict=True):
             pass
 
-    # pandas is fast, but forgets how a number or a gap was typed. Where that matters, read again.
+    # pandas is fast, but forgets how a number was typed. Where that matters, read again.
     fractional = set(cells.select_dtypes(float))
     unproved = fractional - {j for j, mark in enumerate(marks) if mark == decimal}
     if unproved and ("," in marks or not expects_point):
         cells = _parse(layout, source, decimal, as_typed | unproved)
-    gap_marks: frozenset[str] = frozenset()
-    if cells.drop(columns=layout.numeric).isin(_GAP_MARKS).any(axis=None):
-        typed = _parse(layout, source, decimal, range(layout.width))
-        among_numbers = {tidy(cell) for j in layout.numeric for cell in typed[j].dropna().unique()}
-        gap_marks = frozenset(
-            m for m in among_numbers & _GAP_MARKS if not _is_also_a_word(m, sheet)
-        )
+    gap_marks = _gap_marks(layout, source, cells)
     return _without_blanks(Table(source, names, cells, decimal, expects_point, gap_marks), layout)
 
 
@@ -129,11 +122,19 @@ def _parse(layout: Layout, source: str, decimal: str, as_typed: Collection[int])
     return cells.set_axis(cells.index + layout.first_row)
 
 
-def _is_also_a_word(mark: str, sheet: Sheet) -> bool:
-    """Whether the file tells "NA" in quotation marks, a word, from a bare NA, a gap."""
-    return f'"{mark}"' in sheet.text and bool(
-        re.search(rf'[^"\w]{re.escape(mark)}[^"\w]', sheet.text)
-    )
+def _gap_marks(layout: Layout, source: str, cells: pd.DataFrame) -> frozenset[str]:
+    """The marks such as NA that stand both among words and among numbers."""
+    text, marks = layout.sheet.text, set(_MARKS) - {"", "none", "NONE"}  # too common a label
+    words = [cells[j].dropna().astype(str).str.strip() for j in cells if j not in layout.numeric]
+    marks = {mark for column in words for mark in column[column.isin(marks)].unique()}
+    # A file that has both "NA" and NA tells the word from the gap.
+    bare = r'[^"\w]{}[^"\w]'.format
+    marks -= {m for m in marks if f'"{m}"' in text and re.search(bare(re.escape(m)), text)}
+    if not marks:
+        return frozenset()
+    gappy = [j for j in layout.numeric if cells[j].hasnans or cells[j].dtype.kind == "O"]
+    typed = _parse(layout, source, ".", gappy)
+    return frozenset(marks & {cell.strip() for j in gappy for cell in typed[j].dropna().unique()})
 
 
 def _without_blanks(table: Table, layout: Layout) -> Table:

@@ -81,6 +81,8 @@ def read_roster(path: str | Path) -> Roster:
     any_name = _pattern(*NAME_HEADINGS, *GIVEN_HEADINGS, *FAMILY_HEADINGS)
     table = read_table(path, names=(_pattern(*ID_HEADINGS), any_name))
     id_column, name_columns = _find(table, ID_HEADINGS), _name_columns(table)
+    if id_column is not None and len(table.names) == 1 and any(_column(table, EMAIL_HEADING)):
+        name_columns = [id_column]
     if id_column is None or not name_columns:
         headings = quote_list(filter(None, table.names), 30)
         raise ValueError(

@@ -17,7 +17,7 @@ MAX_WORKBOOK_BYTES = 200 * 10**6  # unzipped: about four million cells
 
 _FENCE_OR_SEP = re.compile(r'\A\s*?(?:```\w*|"?sep=(.)"?) *$', re.MULTILINE | re.IGNORECASE)
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*"')
-_SPACED_NUMBERS = re.compile(r" *(?:-?\d+(?:[.,]\d+)*(?:[eE][+-]?\d+)?(?: +|$)){2,}")
+_SPACED_NUMBERS = re.compile(r" *(?:-?\d+(?:,\d{3})*(?:[.,]\d+)?(?:[eE][+-]?\d+)?(?: +|$)){2,}")
 
 
 @dataclass(frozen=True)

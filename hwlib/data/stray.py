@@ -1,7 +1,6 @@
 """Rows that stand in a table but are not data: summaries, footnotes and a second header."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
@@ -12,31 +11,29 @@ from hwlib.cells import folded
 from .numbers import MISSING_MARKS, is_number
 from .table import Table
 
+CLOSING_ROWS = 30
+
 # A row that alone bears one of these labels is a summary, whatever its numbers.
 _SUMMARY = re.compile(
-    r"(grand )?totals?|mean|median|variance|st(d|andard)?\.? ?dev(iation)?|std"
-    r"|summe|gesamt|mittelwert|moyenne|promedio"
+    r"(grand |column )?totals?|means?( ?±.*)?|median|variance|std|averages"
+    r"|st(d|andard)?\.? ?(dev(iation)?|err(or)?)|summe|gesamt|mittelwert|moyenne|promedio"
 )
-_SUBTOTAL = re.compile(r"sub[ -]?totals?")
 # These are also names, grades and states, so the numbers must be the statistic that they name.
 _STATISTICS = {
-    "sum": "sum",
-    "average": "mean",
-    "avg": "mean",
-    "sd": "std",
-    "min": "min",
-    "minimum": "min",
-    "max": "max",
-    "maximum": "max",
-    "count": "count",
-    "n": "count",
+    "mean": ("average", "avg", "overall"),
+    "sum": ("sum",),
+    "std": ("sd",),
+    "min": ("min", "minimum"),
+    "max": ("max", "maximum"),
+    "count": ("count", "n"),
 }
-_FOOTNOTE = re.compile(r"(sources?|notes?) ?:.*")
+_STATISTIC_OF = {word: statistic for statistic, words in _STATISTICS.items() for word in words}
+_NEVER_A_CASE = re.compile(r"sub[ -]?totals?|(sources?|notes?) ?:.+")
 
 
 def is_summary_word(text: str) -> bool:
     """Whether a label, such as `Total:` or `SD`, names a statistic."""
-    return bool(_SUMMARY.fullmatch(_word(text))) or _word(text) in _STATISTICS
+    return bool(_SUMMARY.fullmatch(_word(text))) or _word(text) in _STATISTIC_OF
 
 
 def refuse_second_header(table: Table) -> None:
@@ -57,60 +54,53 @@ def refuse_second_header(table: Table) -> None:
 
 
 def refuse_summary_rows(table: Table) -> None:
-    """Raise `ValueError`, naming the first, rather than count a summary or footnote as a case."""
+    """Raise `ValueError` for a summary or footnote in the first row or the closing rows."""
+    ends = pd.concat([table.cells[:1], table.cells[1:][-CLOSING_ROWS:]])
     columns = {}
-    for column in table.cells:
-        with suppress(ValueError):  # a column of words
-            [columns[column]] = table.numbers([column])
+    for column in ends:
+        if any(is_number(folded(cell).strip("$€£¥% ")) for cell in ends[column]):
+            with suppress(ValueError):  # a column of words
+                [columns[column]] = table.numbers([column])
     numbers = pd.DataFrame(columns, index=table.cells.index, copy=False)
-    with np.errstate(all="ignore"):
-        found = [*_labelled_summaries(table, numbers), *_closing_sums(table, numbers)]
-    if found:
-        raise ValueError(
-            f"{table.source}, row {table.cells.index[min(found)]} looks like a row of totals or "
-            "averages, or a footnote. Delete all such rows; if it is a case, change its label."
+    last = numbers[-CLOSING_ROWS:].last_valid_index()
+    for row, cells in zip(ends.index, ends.to_numpy(dtype=object), strict=True):
+        words = (j for j, cell in enumerate(cells) if j not in columns and _is_word(cell))
+        place = next(words, None)
+        label = "" if place is None else _word(cells[place])
+        is_summary = (
+            _SUMMARY.fullmatch(label)
+            or (label in _STATISTIC_OF and _is_statistic(numbers.loc[:row], _STATISTIC_OF[label]))
+            or (row == last and _is_sum(numbers.loc[:row]))
         )
+        # A label that recurs is a class.
+        if (place == 0 and _NEVER_A_CASE.fullmatch(label)) or (
+            is_summary and (place is None or (table.cells[place] == cells[place]).sum() == 1)
+        ):
+            raise ValueError(
+                f"{table.source}, row {row} looks like a row of totals or averages, or a footnote. "
+                "Delete all such rows; if it is a case, change its label."
+            )
 
 
-def _word(label: str) -> str:
-    return label.casefold().partition("(")[0].strip(" .:*")
+def _is_statistic(numbers: pd.DataFrame, statistic: str) -> bool:
+    """Whether most numbers in the last row are this statistic of the rows above."""
+    last = numbers.iloc[-1].dropna()
+    # A spreadsheet's two standard deviations differ by a tenth on six rows.
+    tolerance = 0.1 if statistic == "std" else 0.02
+    close = np.isclose(last, numbers[last.index][:-1].agg(statistic), tolerance)
+    return len(numbers) > 2 and 2 * close.sum() > len(last)
 
 
-def _labelled_summaries(table: Table, numbers: pd.DataFrame) -> Iterator[int]:
-    for column in table.cells.columns.difference(numbers.columns):
-        codes, texts = table.distinct(column)
-        _, first_index, counts = np.unique(codes, return_index=True, return_counts=True)
-        for text, index, count in zip(texts, first_index, counts, strict=True):
-            word = _word(text)
-            if column == 0 and (_FOOTNOTE.fullmatch(word) or _SUBTOTAL.fullmatch(word)):
-                yield index
-            elif count > 1:  # a label that recurs is a class
-                continue
-            elif _SUMMARY.fullmatch(word) and _words_in(table, index)[0] == column:
-                yield index
-            elif word in _STATISTICS and index > 1:
-                last, expected = (
-                    numbers.iloc[index].dropna(),
-                    numbers[:index].agg(_STATISTICS[word]),
-                )
-                if 2 * np.isclose(last, expected[last.index], rtol=0.05).sum() > len(last):
-                    yield index
+def _is_sum(numbers: pd.DataFrame) -> bool:
+    """Whether the last row has two numbers or more, each the sum of those above."""
+    last = numbers.iloc[-1].dropna()
+    above = numbers[last.index][:-1]
+    return len(last) > 1 and (last > above.max()).all() and np.allclose(last, above.sum(), 1e-6, 0)
 
 
-def _closing_sums(table: Table, numbers: pd.DataFrame) -> Iterator[int]:
-    """The last row of numbers, if they are the sums and no label of a case stands beside them."""
-    filled = np.flatnonzero(numbers.notna().sum(axis=1) > 1)
-    if len(filled) < 3:
-        return
-    last = numbers.iloc[index := filled[-1]].dropna()
-    above = numbers[last.index][:index]
-    if (last > above.max()).all() and np.allclose(last, above.sum(), rtol=1e-6, atol=0):
-        labels = map(table.text, _words_in(table, index))
-        if not any(label[index] in label[:index] for label in labels):
-            yield index
+def _is_word(cell: object) -> bool:
+    return folded(cell) not in MISSING_MARKS and not is_number(folded(cell))
 
 
-def _words_in(table: Table, index: int) -> list[int]:
-    """The columns in which a row has neither a number nor a gap."""
-    cells = table.cells.iloc[index].dropna().map(folded)
-    return [i for i in cells.index if cells[i] not in MISSING_MARKS and not is_number(cells[i])]
+def _word(label: object) -> str:
+    return folded(label).partition("(")[0].strip(" .:*")

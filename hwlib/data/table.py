@@ -107,8 +107,8 @@ class Table:
                 fault = f"is not a number like the rest. {remedy}"
             elif mark is None and number(text, ",") not in (None, value):
                 fault = (
-                    f"could be {value:g} or {number(text, ','):g}. Save the numbers "
-                    "without thousands separators, as .xlsx or as CSV with commas between cells."
+                    f"could be {value:g} or {number(text, ','):g}. Save the table as .xlsx, "
+                    "or else remove the thousands separators or add a fourth decimal."
                 )
             else:
                 values[code] = value

@@ -63,16 +63,6 @@ FORMS = {
 }
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(content):
-        path = tmp_path / "table.csv"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return path
-
-    return save
-
-
 @pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
 def test_every_form_gives_the_clean_result(saved, form):
     assert read_roster(saved(form(ROSTER))) == [Student(*row) for row in ROSTER[1:]]
