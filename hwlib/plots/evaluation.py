@@ -1,4 +1,4 @@
-"""Figures that judge classifiers."""
+"""Confusion matrices as a figure."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
-from hwlib.evaluation import Calibration, Confusion
+from hwlib.evaluation import Confusion
 
-from .style import GREY, INK, LINES, MARKERS, SKY, TEXT_WIDTH, new_figure, plain, styled
+from .style import GREY, INK, SKY, TEXT_WIDTH, new_figure, plain, styled
 
 MOST_CLASSES_WITH_COUNTS = 15
 
@@ -58,15 +58,3 @@ def _draw_counts(axes: Any, counts: np.ndarray, labels: list[str]) -> None:
     axes.set_ylim(size - 0.5, -0.5)
     axes.tick_params(length=0, labelsize=9 if few else 7)
     axes.spines[:].set(visible=True, color=GREY)
-
-
-@styled
-def calibration_figure(curves: Mapping[str, Calibration]) -> Figure:
-    """The share of ones against the predicted probability, for each model."""
-    figure, axes = new_figure(height=3.2, width=4.6)
-    axes.plot([0, 1], [0, 1], color=GREY, linewidth=1, linestyle=":", label="perfect")
-    for (name, curve), marker, line in zip(curves.items(), MARKERS, LINES * 2, strict=False):
-        axes.plot(curve.predicted, curve.observed, marker=marker, linestyle=line, label=plain(name))
-    axes.set(xlabel="Mean predicted probability", ylabel="Observed share")
-    figure.legend(loc="outside right center")
-    return figure

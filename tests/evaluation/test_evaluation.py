@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 
 from hwlib import evaluation as ev
 from hwlib import fit_binary
-from hwlib.plots.evaluation import calibration_figure, confusion_figure
+from hwlib.plots.evaluation import confusion_figure
 
 labels = st.lists(st.sampled_from("abcd"), min_size=6, max_size=60).map(np.array)
 quick = settings(derandomize=True, deadline=None, max_examples=50)
@@ -156,9 +156,6 @@ def test_figures_show_the_counts_and_take_any_label():
     confusion = ev.confusion_matrix([0, 0, 1], [0, 1, 1])
     figure = confusion_figure({"a": confusion, "b": confusion}, [r"$\oops$", "_x"])
     assert [text.get_text() for text in figure.axes[1].texts] == ["1", "1", "0", "1"]
-    assert figure.encode("svg")
-    figure = calibration_figure({"a": ev.calibration([0, 1, 1], [0.2, 0.8, 0.8])})
-    assert figure.axes[0].lines[1].get_ydata().tolist() == [0, 1]
     assert figure.encode("svg")
 
 
