@@ -1,18 +1,13 @@
 """A softmax problem small enough to work by hand."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from hwlib.rrandom import RRandom, whole_number
-
-MOST_CLASSES = 20
-MOST_ROWS = 1000
-MOST_FEATURES = 100
+from hwlib.rrandom import RRandom
 
 
-@dataclass(frozen=True, eq=False)
-class SmallCase:
+class SmallCase(NamedTuple):
     """Round numbers, which a statement can print exactly.
 
     `phi` holds k probabilities in hundredths, `eta` k − 1 natural parameters in tenths, and
@@ -27,11 +22,10 @@ class SmallCase:
     y: np.ndarray
 
 
-def small_case(seed: int, k: int = 3, n: int = 6, d: int = 2) -> SmallCase:
-    """Draw a case with k classes, n rows and d features. Raises ValueError if n < k."""
-    k = whole_number("k", k, 2, MOST_CLASSES)
-    n = whole_number(f"With k = {k} classes, the number of rows n", n, k, MOST_ROWS)
-    d = whole_number("d", d, 1, MOST_FEATURES)
+def small_case(seed: int, k: int, n: int, d: int) -> SmallCase:
+    """Draw a case with k classes, n rows and d features."""
+    if n < k:
+        raise ValueError(f"With k = {k} classes, the number of rows n must be at least {k}.")
     random = RRandom(seed)
 
     def integers(low: int, high: int, size: int) -> np.ndarray:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from hwlib.studies.softmax_family import small_case
+from problems.code.softmax_family.given import small_case
 
 
 @pytest.mark.parametrize(("k", "n", "d"), [(2, 2, 1), (3, 4, 2), (6, 6, 4)])
@@ -16,10 +16,10 @@ def test_a_case_is_valid_and_prints_exactly(k, n, d):
 
 
 def test_the_seed_decides_the_case():
-    assert np.array_equal(small_case(4).theta, small_case(4).theta)
-    assert not np.array_equal(small_case(4).theta, small_case(5).theta)
+    first, again, other = (small_case(seed, 3, 6, 2).theta for seed in (4, 4, 5))
+    assert np.array_equal(first, again) and not np.array_equal(first, other)
 
 
 def test_refuses_fewer_rows_than_classes():
     with pytest.raises(ValueError, match="k = 5 classes, the number of rows n"):
-        small_case(1, k=5, n=4)
+        small_case(1, k=5, n=4, d=2)
