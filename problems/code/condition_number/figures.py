@@ -31,6 +31,7 @@ from problems.code.condition_number.experiments import (
 EPSILONS = (1, 0.7, 0.5, 0.3, 0.2, 0.1, 0.05, 0.03, 0.02, 0.01)
 HAND_EPSILON = 0.2
 REACH = 2.5
+CLOSE_UP = {"xticks": [-2, -1, 0], "yticks": [0, 1, 2], "xlim": (-2.5, 0.7), "ylim": (-0.7, 2.5)}
 
 NEWTON: dict[str, Any] = {"color": COLOURS[0], "marker": MARKERS[0]}
 DESCENT: dict[str, Any] = {"color": COLOURS[1], "marker": MARKERS[1], "markersize": 3}
@@ -52,7 +53,7 @@ def valley(epsilon: float) -> BookFigure:
     _path(left, path[: steps + 1], DESCENT | {"markersize": 2, "linewidth": 0.7})
     for name, point in ("start", START), ("minimum", (0, 0)):
         left.annotate(name, point, (0, -16), textcoords="offset points", ha="center")
-    left.set(xticks=[-2, -1, 0], yticks=[0, 1, 2], xlim=(-2.4, 0.7), ylim=(-0.7, 2.4))
+    left.set(**CLOSE_UP)
     left.set_title(rf"$\varepsilon = {epsilon:g}$")
     t = np.arange(1, len(path))
     for other in EPSILONS:
@@ -134,6 +135,7 @@ def race(epsilon: float) -> BookFigure:
     """Gradient descent, momentum and Newton's method, from one start."""
     figure, left, right = _slider_frame()
     _contours(left, epsilon)
+    left.set(**CLOSE_UP)
     runs = {
         "gradient descent": (descent_path(epsilon, 60), DESCENT),
         "momentum": (momentum_path(epsilon, 60), MOMENTUM),
@@ -143,6 +145,7 @@ def race(epsilon: float) -> BookFigure:
         right.semilogy(distances(path), markevery=5, **look)
     _path(left, np.array([START, [0, 0]]), NEWTON | {"label": "Newton", "linewidth": 2})
     right.set(xlabel="step", ylabel="distance left", ylim=(1e-6, 5), yticks=[1e-6, 1e-3, 1])
+    right.text(2, 3e-6, rf"$\varepsilon = {epsilon:g}$")
     figure.legend(loc="upper center", ncols=3, borderaxespad=0)
     return figure
 
