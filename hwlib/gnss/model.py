@@ -11,6 +11,14 @@ from numpy.typing import ArrayLike
 
 from hwlib.gnss.inputs import Array, checked_points, checked_satellites
 
+BLOCK = 2**14  # distances handled at a time, so that the work stays in the processor's cache
+
+
+def blocks(n: int, m: int) -> list[slice]:
+    """n receivers, with m distances each, a few at a time."""
+    size = BLOCK // m
+    return [slice(start, min(start + size, n)) for start in range(0, n, size)]
+
 
 def spare_satellites(satellites: Array) -> int:
     """How many more satellites there are than unknowns."""

@@ -1,5 +1,6 @@
 """The result of `locate`, and how it reads."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from hwlib.checks import whole_number
 from hwlib.gnss.inputs import Array, Flags, spread
-from hwlib.gnss.model import jacobian, spare_satellites
+from hwlib.gnss.model import blocks, jacobian, spare_satellites
 from hwlib.gnss.precision import dilution, steepest_slope
 from hwlib.summary import Summary
 
@@ -51,7 +52,7 @@ class Position:
     @property
     def dilution(self) -> Array:
         """For each row, the error in position per unit of noise in the distances."""
-        return dilution(self._jacobian())
+        return self._of_jacobians(dilution)
 
     @property
     def uncertainty(self) -> Array:
@@ -59,7 +60,7 @@ class Position:
 
         It is infinite where some distance is checked by no other, as with no satellite to spare.
         """
-        slope = steepest_slope(self._jacobian())
+        slope = self._of_jacobians(steepest_slope)
         residual_length = self.misfit * np.sqrt(np.sum(~self.left_out, axis=1))
         return np.multiply(slope, residual_length, out=slope, where=slope < np.inf)
 
@@ -100,9 +101,13 @@ class Position:
         by_row = ("coordinates", "bias", "alternative", "alternative_bias", "misfit", "left_out")
         return replace(self, **{name: getattr(self, name)[:rows] for name in by_row})
 
-    def _jacobian(self) -> Array:
-        """Each row's J, with zeros for the distances that were left out."""
-        return jacobian(self.coordinates.T, self.satellites) * ~self.left_out[:, :, None]
+    def _of_jacobians(self, measure: Callable[[Array], Array]) -> Array:
+        """`measure` of each row's J, which has zeros for the distances that were left out."""
+        jacobians = (
+            jacobian(self.coordinates[rows].T, self.satellites) * ~self.left_out[rows, :, None]
+            for rows in blocks(*self.left_out.shape)
+        )
+        return np.concatenate([measure(J) for J in jacobians])
 
     def _written(self, values: Array) -> list[str]:
         """Lengths to three decimals, or to more in a world so small that it needs them."""

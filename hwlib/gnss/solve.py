@@ -18,12 +18,10 @@ from hwlib.gnss.inputs import (
     row_name,
     spread,
 )
-from hwlib.gnss.model import spare_satellites
+from hwlib.gnss.model import blocks, spare_satellites
 from hwlib.gnss.position import Position
 from hwlib.gnss.tolerance import ROUNDING, allowed_misfit, last_place, resolution, rival_misfit
 from hwlib.solutions import satellite_navigation as flat_world
-
-BLOCK = 2**14  # distances solved at a time, so that the work stays in the processor's cache
 
 
 def get_position(distances: ArrayLike) -> Position:
@@ -69,12 +67,9 @@ def locate(
     n, (m, k) = len(rows), stations.shape
     best, other = np.empty((2, n, k + 1))
     misfits, left_out = np.empty(n), np.empty((n, m), dtype=bool)
-    size = BLOCK // m
-    for start in range(0, n, size):
-        block = slice(start, start + size)
+    for block in blocks(n, m):
         measured = np.ascontiguousarray(rows[block].T)
-        row_numbers = start + np.arange(measured.shape[1])
-        fix = _solve(measured, stations, tolerance, row_numbers)
+        fix = _solve(measured, stations, tolerance, np.arange(block.start, block.stop))
         best.T[:, block], other.T[:, block], misfits[block], left_out.T[:, block] = fix
     return Position(best[:, :k], best[:, k], other[:, :k], other[:, k], misfits, left_out, stations)
 

@@ -45,7 +45,8 @@ class Position:
         import matplotlib.pyplot as plt
 
         axes = plt.figure(figsize=(4.8, 3.2), layout="constrained").gca()
-        axes.add_patch(plt.Circle((0, 0), EARTH_RADIUS, color="#009E73", alpha=0.2))
+        green = ("#009E73", 0.2)
+        axes.add_patch(plt.Circle((0, 0), EARTH_RADIUS, color=green, label="earth"))
         axes.plot(*S.T, "k^", markersize=9, label="satellite")
         axes.plot(*self.theta.T[:2], "o", color="#0072B2", label="position")
         axes.set(aspect="equal", xlabel="X", ylabel="Y")
