@@ -1,0 +1,82 @@
+"""The runs that the chapter on descent methods draws, beyond those that the problem asks for."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from hwlib.solutions.descent_methods import curvature_bound, gradient_descent, sgd
+from hwlib.solutions.forest_types import fit, gradient, loss, objective, penalty_matrix
+from hwlib.solutions.xor_network import sigmoid
+
+Path = Sequence[np.ndarray]
+Loss = Callable[[np.ndarray], float]
+
+
+class Curve(NamedTuple):
+    """A run's height at each of some steps, or amounts of work."""
+
+    x: np.ndarray
+    values: np.ndarray
+
+
+def curve(f: Loss, path: Path, cost: float = 1) -> Curve:
+    """f after up to 100 of the steps, spread evenly in the logarithm. Each step has a `cost`."""
+    steps = np.unique(np.geomspace(1, len(path) - 1, 100).round().astype(int))
+    return Curve(cost * steps, np.array([f(path[step]) for step in steps]))
+
+
+def newton_cost(n: int, m: int) -> float:
+    """The multiplications of a Newton step, as a multiple of a gradient's 2nm."""
+    return 1 + (n * m**2 / 2 + m**3 / 6) / (2 * n * m)
+
+
+def two_coefficients() -> tuple[Loss, dict[str, Path]]:
+    """The loss of 40 made-up rows with one feature, and each method's path on it."""
+    random = np.random.default_rng(4)
+    X = np.c_[np.ones(40), random.normal(1, 1, 40)]
+    Y = np.eye(2)[(random.random(40) < sigmoid(X @ [-2, 2])).astype(int)]
+    zero, L = np.zeros(2), curvature_bound(X)
+    visited = []
+
+    def noting(theta: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        visited.append(theta)
+        return gradient(theta, X[rows], Y[rows])
+
+    sgd(noting, zero, len(X), 2, [0.5] * 6, seed=1)
+    paths: dict[str, Path] = {
+        "Newton": fit(X, Y),
+        "Gradient descent": gradient_descent(lambda at: gradient(at, X, Y), zero, 1 / L, 30),
+        "SGD": visited,
+    }
+    return objective(X, Y)[0], paths
+
+
+def race(
+    X: np.ndarray, Y: np.ndarray, l2: float, steps: int, B: int, alphas: list[float], seed: int
+) -> tuple[float, dict[str, Curve]]:
+    """The least penalised objective, and each method's height above it against its work."""
+    R, newton = penalty_matrix(X, Y, l2), fit(X, Y, l2)
+    f, zero = objective(X, Y, l2)[0], newton[0]
+    least = f(newton[-1])
+
+    def g(theta: np.ndarray, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        return gradient(theta, X[rows], Y[rows]) + R @ theta
+
+    def excess(path: Path, cost: float = 1) -> Curve:
+        return curve(lambda theta: f(theta) - least, path, cost)
+
+    falling = [alpha / (1 + t) for t, alpha in enumerate(alphas)]
+    return least, {
+        "Newton": excess(newton, newton_cost(len(X), len(zero))),
+        "Gradient descent": excess(gradient_descent(g, zero, 1 / (curvature_bound(X) + l2), steps)),
+        "SGD, fixed step": excess(sgd(g, zero, len(X), B, alphas, seed)),
+        "SGD, falling step": excess(sgd(g, zero, len(X), B, falling, seed)),
+    }
+
+
+def unstandardised_loss(raw: np.ndarray, Y: np.ndarray, steps: int) -> float:
+    """Where gradient descent ends on the features as measured, with their own L."""
+    X = np.c_[np.ones(len(raw)), raw]
+    zero, L = np.zeros((Y.shape[1] - 1) * X.shape[1]), curvature_bound(X)
+    return loss(gradient_descent(lambda at: gradient(at, X, Y), zero, 1 / L, steps)[-1], X, Y)
