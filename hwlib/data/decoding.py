@@ -13,8 +13,8 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
 # Almost any bytes pass for Windows-1252, but other encodings make words that no one would type.
 _GARBLED = re.compile(
     r"""
-    # a capital among small letters: JosŽ, MŸller, OÕBrien
-      [a-zß-öø-ÿ](?<!Mc)(?<!Mac)[À-ÖØ-ÞŠŒŽŸ] | \b[A-Z](?:[À-ÖØ-ÞŠŒŽŸ][a-z]|Õ[A-Z][a-z])
+    # a capital among small letters: JosŽ, MŸller, OÕBrien; but not the Irish MacÉinrí or hÉalaí
+      [a-zß-öø-ÿ](?<!Mc)(?<!Mac)(?<!\b[hnt])[À-ÖØ-ÞŠŒŽŸ] | \b[A-Z](?:[À-ÖØ-ÞŠŒŽŸ][a-z]|Õ[A-Z][a-z])
     # a sign in place of a letter: S‡nchez, £ukasz, Micha³, JosÃ©
     | [^\W\d][‚„“†‡‰‹›•¡-©¬³¹¼¾¿][a-zà-ÿ] | [‡£¥¦¬¹¼¾][a-z]{3}
     | [A-Z][a-z]{2,}[‚‡¦§¬³¿] | [ƒˆ˜¨¯¸]\S | \S[ƒˆ˜¨¯¸] | Ã[¡-¿]

@@ -84,9 +84,10 @@ def _delimiters(sample: str) -> list[str]:
     if not lines or _SPACED_NUMBERS.fullmatch(lines[-1]):
         return [" "]
     below_titles = lines[len(lines) // 2 :]
-    present = [mark for mark in "\t;|, " if mark in sample] or [" "]
-    present.sort(key=lambda mark: -sum(mark in line for line in below_titles))
-    return [present[0], *(mark for mark in present[1:] if mark != " ")]
+    divided = {mark: sum(mark in line for line in below_titles) for mark in "\t;|, "}
+    marks = sorted(filter(sample.__contains__, "\t;|,"), key=lambda mark: -divided[mark]) or [","]
+    # Spaces stand in most names and titles, so they are tried only if they divide the most.
+    return [" ", *marks] if divided[" "] > divided[marks[0]] else marks
 
 
 def _workbook_sheets(content: bytes, name: str) -> list[Sheet]:

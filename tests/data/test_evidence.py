@@ -162,7 +162,7 @@ def test_utf8_with_one_stray_byte_is_refused(saved):
 
 
 WESTERN = (
-    "José García|Ann O’Brien|Éloïse d’Arc|Seán MacÉinrí|Miloš Žák|Søren Ærø|Sa’id|“Al” Lee|„ja“"
+    "José García|Ann O’Brien|Éloïse d’Arc|MacÉinrí|Ó hÉalaí|Miloš Žák|Søren Ærø|Sa’id|“Al” Lee|„ja“"
     "|Temp (°C)|dose µg|5 €|£bn|m³/h|area m²|1990–95|Mon–Fri|teacher’s|cœur|¿Qué?|¡Hola!|Nº"
 )
 
