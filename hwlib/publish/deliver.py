@@ -6,13 +6,13 @@ import shutil
 import signal
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from filelock import FileLock
 
 from hwlib.fetch import cache_folder
-from hwlib.publish.files import digest, file_digest, files_under, write_whole
+from hwlib.publish.files import digest, file_digest, files_under, scratch_folder
 
 # Names and hashes of what hwlib wrote: only such files, still unedited, are replaced or removed.
 MANIFEST = ".hwlib-files.json"
@@ -34,6 +34,9 @@ def check_free(out: Path, names: Iterable[str]) -> None:
                 f"{in_the_way[0]} is not as hwlib wrote it, and would be overwritten; "
                 "move it, or choose another folder with --out"
             )
+        if os.access(file, os.W_OK):
+            with _closed_elsewhere(file):
+                file.open("r+b").close()
 
 
 def deliver(finished: Path, out: Path, group: str = "", overwrite: bool = False) -> list[str]:
@@ -42,29 +45,66 @@ def deliver(finished: Path, out: Path, group: str = "", overwrite: bool = False)
         file.relative_to(finished).as_posix(): {"sha256": file_digest(file), "group": group}
         for file in files_under(finished)
     }
-    with lock(out):
+    with lock(out), scratch_folder() as scratch:
         changed = [name for name in new if file_digest(out / name) != new[name]["sha256"]]
         if not overwrite:
             check_free(out, changed)
         ours = _manifest(out)
         outdated = [name for name in ours.keys() - new if group and ours[name]["group"] == group]
-        partials = {name: (out / name).with_name(f".{Path(name).name}.partial") for name in changed}
-        try:
-            for name, partial in partials.items():
-                partial.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(finished / name, partial)
-            with _interrupts_deferred():
-                for name, partial in partials.items():
-                    partial.replace(out / name)
-                for name in outdated:
-                    is_inside = (out / name).resolve().is_relative_to(out.resolve())
-                    if file_digest(out / name) == ours.pop(name)["sha256"] and is_inside:
-                        (out / name).unlink()
-                write_whole(out / MANIFEST, json.dumps({"format": 1, "files": ours | new}))
-        finally:
-            for partial in partials.values():
-                partial.unlink(missing_ok=True)
+        sources: dict[Path, Path | None] = {out / name: finished / name for name in changed}
+        for name in outdated:
+            is_inside = (out / name).resolve().is_relative_to(out.resolve())
+            if file_digest(out / name) == ours.pop(name)["sha256"] and is_inside:
+                sources[out / name] = None
+        manifest = json.dumps({"format": 1, "files": ours | new})
+        (scratch / MANIFEST).write_text(manifest, encoding="utf-8")
+        _replace_together({**sources, out / MANIFEST: scratch / MANIFEST})
     return list(new)
+
+
+def _replace_together(sources: dict[Path, Path | None]) -> None:
+    """Make each file a copy of its source, or remove it if it has none: all, or else none."""
+    partials = {file: file.with_name(f".{file.name}.partial") for file in sources}
+    backups = {file: file.with_name(f".{file.name}.earlier") for file in sources}
+    try:
+        for file, source in sources.items():
+            if source:
+                file.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(source, partials[file])
+            if file.exists():
+                with _closed_elsewhere(file):
+                    shutil.copyfile(file, backups[file])
+        with _interrupts_deferred(), ExitStack() as undo:
+            for file in sources:
+                with _closed_elsewhere(file):
+                    _move_or_remove(partials[file] if sources[file] else None, file)
+                undo.callback(
+                    _move_or_remove, backups[file] if backups[file].exists() else None, file
+                )
+            undo.pop_all()
+    finally:
+        for leftover in [*partials.values(), *backups.values()]:
+            leftover.unlink(missing_ok=True)
+
+
+def _move_or_remove(source: Path | None, file: Path) -> None:
+    if source:
+        source.replace(file)
+    else:
+        file.unlink()
+
+
+@contextmanager
+def _closed_elsewhere(file: Path) -> Iterator[None]:
+    """Windows lets nobody change a file that a viewer or a spreadsheet has open."""
+    try:
+        yield
+    except PermissionError:
+        what = "the PDF" if file.suffix == ".pdf" else "the file"
+        raise ValueError(
+            f"{file} is open in another program, or is read-only. "
+            f"Close {what}, and run the command again"
+        ) from None
 
 
 def lock(folder: Path) -> FileLock:

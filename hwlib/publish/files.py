@@ -29,7 +29,7 @@ def write_whole(path: Path, content: str) -> None:
     """Write a file so that an interrupt leaves either the old one or the new."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    partial.write_text(content, encoding="utf-8")
+    partial.write_text(content, encoding="utf-8", newline="\n")
     partial.replace(path)
 
 

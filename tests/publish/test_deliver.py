@@ -62,3 +62,42 @@ def test_a_place_that_cannot_be_written_is_refused_before_the_work(tmp_path, mon
     monkeypatch.setattr(os, "access", lambda *_: False)  # permissions do not bind the superuser
     with pytest.raises(ValueError, match="that you can write in"):
         check_free(tmp_path / "new", ["a"])
+
+
+@pytest.mark.parametrize("locked", ["m.pdf", "old.pdf"])
+def test_a_pdf_that_is_open_in_a_viewer_leaves_nothing_half_done(
+    send, tmp_path, monkeypatch, snapshot, locked
+):
+    send({"a.zip": "1", "m.pdf": "1", "old.pdf": "1", "z": "1"}, group="g")
+    before, files = snapshot(tmp_path), {"a.zip": "2", "b": "2", "m.pdf": "2", "z": "2"}
+
+    def as_on_windows(change):
+        def refuse(*paths, **options):
+            if tmp_path / locked in map(Path, paths):
+                raise PermissionError(13, "Access is denied")
+            return change(*paths, **options)
+
+        return refuse
+
+    with monkeypatch.context() as viewer:
+        for name in ("replace", "unlink"):
+            viewer.setattr(os, name, as_on_windows(getattr(os, name)))
+        with pytest.raises(ValueError, match=f"{locked} is open in another .* Close the PDF"):
+            send(files, group="g")
+    assert snapshot(tmp_path) == before
+    send(files, group="g")
+    assert contents(tmp_path) == files
+
+
+def test_an_open_pdf_is_noticed_before_the_work(send, tmp_path, monkeypatch):
+    send({"a.pdf": "1"})
+    opens = Path.open
+
+    def as_on_windows(file, mode="r", *arguments, **options):
+        if "+" in mode:
+            raise PermissionError(13, "Permission denied")
+        return opens(file, mode, *arguments, **options)
+
+    monkeypatch.setattr(Path, "open", as_on_windows)
+    with pytest.raises(ValueError, match="Close the PDF"):
+        check_free(tmp_path, ["a.pdf"])

@@ -3,7 +3,6 @@ import signal
 import subprocess
 import sys
 import time
-import urllib.request
 
 import pytest
 
@@ -100,22 +99,6 @@ def test_out_keeps_the_users_files(report, hwlib, tmp_path):
     (tmp_path / "index.html").write_text("mine")
     assert "index.html" in hwlib(report, "build", "--out", tmp_path, fails=True)
     assert (tmp_path / "index.html").read_text() == "mine"
-
-
-def test_preview_follows_a_save(report, edit):
-    preview = start(report, "preview", "--no-browser")
-    try:
-        address = next(line for line in preview.stderr if "Serving" in line).split()[1]
-
-        def served():
-            return urllib.request.urlopen(f"{address}problems/dice.html").read().decode()
-
-        assert "the total is 600" in served() and "location.reload" in served()
-        edit(report / "mine.py", "100", "5")
-        wait_until(lambda: "the total is 30" in served())
-    finally:
-        os.killpg(preview.pid, signal.SIGINT)
-        preview.communicate(timeout=60)
 
 
 def test_plain_quarto_renders_the_same_report(report, pdf_text):

@@ -1,82 +1,79 @@
-"""`hwlib preview`: serve the site on this machine, and rebuild and reload it after each save."""
+"""`hwlib preview`: serve the site on this machine, and bring it up to date after each save."""
 
-import os
+import shutil
+import tempfile
 import threading
-import time
 import webbrowser
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
-from hwlib.fetch import Unavailable
-from hwlib.publish.commands.build import build
-from hwlib.publish.deliver import MANIFEST
-from hwlib.publish.files import file_digest
-from hwlib.publish.quarto.project import SITE
+from hwlib.publish.deliver import lock
+from hwlib.publish.execute.kernel import Kernel
+from hwlib.publish.files import scratch_folder
+from hwlib.publish.live.saves import Response, Saves, watch
+from hwlib.publish.live.server import Served, Server
+from hwlib.publish.site import STATE, Site
 from hwlib.publish.source.book import Book
-from hwlib.publish.workers import say
-
-_RELOAD = """<script>
-setInterval(async () => {
-  const now = await fetch("/.version").then(reply => reply.text()).catch(() => null);
-  if (now && now !== "%s") location.reload();
-}, 1000);
-</script>"""
-
-
-class _ReloadingPages(SimpleHTTPRequestHandler):
-    def do_GET(self) -> None:
-        file = Path(self.translate_path(self.path))
-        file = file / "index.html" if file.is_dir() else file
-        if self.path != "/.version" and not (file.suffix == ".html" and file.is_file()):
-            return super().do_GET()
-        version = file_digest(Path(self.directory) / MANIFEST)
-        is_page = self.path != "/.version"
-        self.send_response(200)
-        self.send_header("Content-Type", "text/html; charset=utf-8")
-        self.end_headers()
-        self.wfile.write(
-            file.read_bytes() + (_RELOAD % version).encode() if is_page else version.encode()
-        )
-
-    def end_headers(self) -> None:
-        self.send_header("Cache-Control", "no-store")
-        super().end_headers()
-
-    def log_message(self, *_: object) -> None:
-        """Requests are of no interest to an author."""
+from hwlib.publish.workers import Stopped, say, stopping
 
 
 def preview(root: Path, port: int, open_browser: bool) -> None:
-    seen = _saved_times(root)
-    build(Book(root), SITE)
-    handler = partial(_ReloadingPages, directory=str(SITE.absolute()))
-    with ThreadingHTTPServer(("127.0.0.1", port), handler) as server:
+    saves = Saves()
+    with (
+        Server(port) as server,
+        scratch_folder() as scratch,
+        Kernel(root, exact_data=False, on_write=saves.cell_wrote) as kernel,
+        ThreadPoolExecutor(1) as thread,
+    ):
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        address = f"http://127.0.0.1:{server.server_port}/"
-        say(f"Serving {address} until you press Ctrl-C")
+        say(f"Serving {server.address} until you press Ctrl-C")
         if open_browser:
-            webbrowser.open(address)
-        while True:
-            time.sleep(0.5)
-            if (now := _saved_times(root)) != seen:
-                seen = now
-                try:
-                    build(Book(root), SITE)
-                except (ValueError, Unavailable) as error:
-                    say(f"Error: {error}\nThe last good site is still served.")
+            # A browser in the terminal would not return until it is closed.
+            threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+        rebuild, is_due = thread.submit(kernel.warm_up), True
+        try:
+            for changed in watch(root):
+                response = saves.respond_to(changed)
+                is_due = is_due or response != Response.NONE
+                if response == Response.AT_ONCE:
+                    _stop(rebuild)
+                if is_due and rebuild.done():
+                    rebuild, is_due = thread.submit(_rebuild, server, kernel, saves, scratch), False
+        finally:
+            _stop(rebuild)
+            server.shutdown()
 
 
-def _saved_times(root: Path) -> dict[str, float]:
-    times: dict[str, float] = {}
-    for folder, subfolders, files in os.walk(root):
-        subfolders[:] = [
-            name
-            for name in subfolders
-            if name[0] != "."
-            and name not in (SITE.name, "__pycache__")
-            and not Path(folder, name, "pyvenv.cfg").exists()
-        ]
-        paths = [os.path.join(folder, name) for name in files if name[0] != "."]
-        times |= {path: os.path.getmtime(path) for path in paths if os.path.exists(path)}
-    return times
+def _stop(rebuild: Future[None]) -> None:
+    with stopping():
+        wait([rebuild])
+
+
+def _rebuild(server: Server, kernel: Kernel, saves: Saves, scratch: Path) -> None:
+    """Serve the report as it now stands, or else show why that cannot be done."""
+    folder, imports = Path(tempfile.mkdtemp(dir=scratch)), set()
+    server.busy = "Rebuilding…" if server.served else "Building…"
+    try:
+        with lock(STATE):
+            saves.cells_started()
+            try:
+                site = Site.run(Book(kernel.root), kernel)
+            finally:
+                saves.cells_ended()
+            site.assemble(folder, ["html"])
+        imports = {name for run in site.runs for name in run.imports}
+        for note in site.notes() if server.served is None else ():
+            say(note)
+        server.served, server.error = Served(site, folder), None
+        say("The preview is up to date")
+    except Stopped:
+        return
+    except Exception as error:  # whatever it is, the next save may mend it
+        server.error = error
+        say(f"Error: {' '.join(str(error).split())}")
+    server.busy = ""
+    server.has_tried.set()
+    kernel.warm_up(imports)
+    for older in scratch.iterdir():
+        if not server.served or older != server.served.folder:
+            shutil.rmtree(older, ignore_errors=True)

@@ -1,5 +1,7 @@
 """A build's run of one page: taken from an earlier build, unless its code or inputs changed."""
 
+import functools
+import os
 import time
 from pathlib import Path
 
@@ -8,7 +10,7 @@ from hwlib.fetch import Unavailable
 from hwlib.publish.execute.cache import Memo, named_files
 from hwlib.publish.execute.kernel import Kernel
 from hwlib.publish.execute.run import ChapterRun
-from hwlib.publish.files import digest
+from hwlib.publish.files import digest, file_digest
 from hwlib.publish.source.chapter import Chapter
 from hwlib.publish.source.settings import Values
 from hwlib.publish.workers import say
@@ -33,6 +35,13 @@ def run_page(
 
 
 def _is_available(data_set: str) -> bool:
+    folders = [Path(folder, data_set) for folder in (os.environ.get("HWLIB_DATA", ""), "data")]
+    return _can_be_had(data_set, digest([*map(file_digest, folders)]))
+
+
+@functools.cache
+def _can_be_had(data_set: str, _folders: str) -> bool:
+    """Asked once for each state of the user's folders, since a failed download takes a while."""
     try:
         getattr(sources, f"{data_set}_folder")()
     except Unavailable:

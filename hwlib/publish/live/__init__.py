@@ -1,0 +1,1 @@
+"""What `hwlib preview` is made of: its server, its signs on the page, and its watcher."""
