@@ -49,7 +49,7 @@ def hwlib():
             cwd=folder,
             env={name: value for name, value in {**os.environ, **(env or {})}.items() if value},
             capture_output=True,
-            text=True,
+            encoding="utf-8",
         )
         assert bool(result.returncode) == fails, result.stdout + result.stderr
         assert "Traceback" not in result.stderr

@@ -41,7 +41,8 @@ Date = Annotated[str, Option("--date", help="The date, for the title block, as y
 def hwlib(version: Annotated[bool, Option("--version", help="Show the version.")] = False) -> None:
     """Build, submit and rerun worked solutions in statistics and machine learning.
 
-    Commands use the report in the current folder if there is one, else the copy in the package.
+    Commands use the report in the current folder. With none there, all but `submit` use the book
+    that comes with hwlib.
     """
     if version:
         print(f"hwlib {__version__}")
@@ -103,12 +104,14 @@ def submit(
     out: Out = Path(),
 ) -> None:
     """Make one assignment's PDF, and a zip of it with the code."""
-    from hwlib.publish.commands.submit import submit
+    from hwlib.publish.commands.submit import check_whose_report, submit
     from hwlib.publish.quarto.document import Cover
+    from hwlib.publish.source.book import Book
 
     authors = [" ".join(name.split()) for name in [*author, *context.args]]
     if not all(authors):
         raise ValueError('an author\'s name is empty; write --author "Given Family"')
+    check_whose_report(Book.here(), assignment)
     book = _book()
     chosen = book.assignment(assignment)
     cover = Cover(chosen.title, authors=authors, course=course, date=date, paper=paper.value)
@@ -137,20 +140,23 @@ def variants(
     assignment: AssignmentName,
     roster: Annotated[Path, Option(metavar="FILE", help="A table with id and name columns.")],
     seed: Annotated[int, Option(help="The course's seed. Keep it to yourself.")] = 0,
-    key_only: Annotated[bool, Option("--key-only", help="Make the key and no PDFs.")] = False,
+    key_only: Annotated[bool, Option("--key-only", help="Make the key and nothing else.")] = False,
+    remake: Annotated[
+        bool, Option("--remake", help="Replace the versions that these students already have.")
+    ] = False,
     course: CourseName = "",
     date: Date = "",
     paper: PaperSize = Paper.a4,
     out: Out = Path(),
 ) -> None:
-    """Make each student their own handout, with solutions and a key."""
+    """Make each student their own report and handout, with solutions and a key."""
     from hwlib.publish.commands.variants import Course, variants
     from hwlib.publish.quarto.document import Cover
 
     book = _book()
     chosen = book.assignment(assignment)
     cover = Cover(chosen.title, course=course, date=date, paper=paper.value)
-    variants(Course(book, chosen, seed, cover, key_only, out.absolute()), roster)
+    variants(Course(book, chosen, seed, cover, out.absolute()), roster, key_only, remake)
 
 
 @app.command()
@@ -184,15 +190,20 @@ def list_(chapter: Annotated[str | None, Argument(metavar="[CHAPTER]")] = None) 
 
 
 def _book() -> "Book":
+    from hwlib.publish.extension import renew_extension
     from hwlib.publish.source.book import Book
 
-    return Book.find()
+    book = Book.find()
+    renew_extension(book.root)
+    return book
 
 
 def main() -> None:
     """Run the command line. What a user can mend is one line, not a traceback."""
     # Jupyter imports jsonschema, which would spend half a second on a grammar that we never use.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    for stream in (sys.stdout, sys.stderr):  # Windows would encode redirected output as cp1252
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app(prog_name="hwlib")
     except Exception as error:

@@ -1,7 +1,10 @@
+from .datasets import announce as announce
+from .datasets import describe as describe
 from .ledger import answer as answer
 from .ledger import attach as attach
 from .ledger import checked as checked
 from .ledger import claim as claim
+from .ledger import give as give
 from .ledger import mistake as mistake
 from .ledger import stand_in as stand_in
 from .ledger import written as written

@@ -21,6 +21,8 @@ class Ledger:
     written: dict[str, dict[str, Any]] = field(default_factory=dict)
     mistakes: list[dict[str, Any]] = field(default_factory=list)
     listings: list[dict[str, Any]] = field(default_factory=list)
+    given: dict[str, Any] = field(default_factory=dict)
+    solvers: list[str] = field(default_factory=list)
     attachments: dict[str, str] = field(default_factory=dict)
     stand_ins: dict[str, str] = field(default_factory=dict)
 
@@ -105,6 +107,27 @@ def _points(name: str, points: float) -> float:
     if not 0 <= points < math.inf:
         raise ValueError(f"the points for {name!r} must be zero or more")
     return points
+
+
+def give(name: str, value: Any) -> None:
+    """Report a student's value for the answer `name`: a number, a list, a table or a word."""
+    current.given[name] = _plain(value)
+
+
+def _plain(value: Any) -> Any:
+    """`value` as JSON can hold it. What is no finite number becomes text, to be named as such."""
+    import numpy as np
+
+    if hasattr(value, "__array__") or hasattr(value, "tolist"):
+        value = np.asarray(value).tolist()
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    try:
+        return float(value) if math.isfinite(value) else str(float(value))
+    except (TypeError, ValueError):
+        return str(value)
 
 
 def attach(name: str, frame: Any) -> None:

@@ -26,12 +26,13 @@ def listing(*definitions: Any, explains: Iterable[Any] = ()) -> Markdown:
     return Markdown(f"::: {{.source-listing}}\n[{names}]{{.source-name}}\n\n{block}\n:::")
 
 
-def anchor(definition: Any) -> str:
-    """The id of the API reference's entry that covers `definition`; a method's is its class's."""
-    return f"api-{_top_level_name(definition)}".replace(".", "-")
+def anchor(dotted_name: str) -> str:
+    """The id of an entry in the API reference."""
+    return f"api-{dotted_name}".replace(".", "-")
 
 
 def _top_level_name(definition: Any) -> str:
+    """The name of the entry that covers it: a method's is its class's."""
     return f"{definition.__module__}.{definition.__qualname__.split('.')[0]}"
 
 
@@ -45,7 +46,9 @@ def _name(definition: Any) -> str:
     if inspect.ismodule(definition):
         return f"`{definition.__name__.replace('.', '/')}.py`"
     name = f"`{definition.__qualname__}`"
-    return f"[{name}](/reference.qmd#{anchor(definition)})" if _has_entry(definition) else name
+    if not _has_entry(definition):
+        return name
+    return f"[{name}](/reference.qmd#{anchor(_top_level_name(definition))})"
 
 
 def _source(definition: Any) -> str:

@@ -1,9 +1,10 @@
 """Markdown that a chapter means as markup, kept apart from text that must stay text."""
 
 import os
-import re
 import sys
 from collections.abc import Iterable
+
+from hwlib.summary import escape
 
 
 class Markdown(str):
@@ -11,12 +12,6 @@ class Markdown(str):
 
     def _repr_markdown_(self) -> str:
         return str(self)
-
-
-def escape(value: object) -> str:
-    """`value` as one line of Markdown that shows exactly its characters."""
-    line = " ".join(str(value).split())
-    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", line)
 
 
 def text(value: object) -> Markdown:

@@ -4,6 +4,8 @@ import re
 import pytest
 from bs4 import BeautifulSoup
 
+from hwlib.publish.deliver import deliver
+from hwlib.publish.files import write_whole
 from hwlib.rrandom import RRandom
 
 
@@ -13,6 +15,7 @@ def test_answers_equal_the_direct_computation(report, hwlib, tmp_path, snapshot,
     share = (RRandom(3).runif(200) < 0.5).mean()
     assert json.loads((tmp_path / "answers.json").read_text()) == {
         "format": 1,
+        "chapter": "coin",
         "parameters": {"seed": 3, "n": 200},
         "answers": {"share": {"value": share, "tolerance": 1e-6}},
     }
@@ -22,6 +25,21 @@ def test_answers_equal_the_direct_computation(report, hwlib, tmp_path, snapshot,
     loaded = [tag.get("src") or tag["href"] for tag in page.select("[src], link[href]")]
     assert all(address.startswith("data:") for address in loaded)
     assert snapshot(report) == sources
+
+
+def test_reruns_into_one_folder_lose_nothing(report, hwlib, edit, tmp_path):
+    out, earlier = tmp_path / "out", {"format": 1, "parameters": {}, "answers": {}}
+    write_whole(tmp_path / "old/answers.json", json.dumps(earlier))
+    deliver(tmp_path / "old", out)
+    kind = 'from hwlib.report.parameters import File\nlabel: File("plain") = "plain"'
+    edit(report / "problems/dice.qmd", 'label = "plain"', kind)
+    hwlib(report, "rerun", "coin", "--out", out)
+    hwlib(report, "rerun", "dice", "-P", "label=own/../private.txt", "--out", out)
+    found = {file.name: json.loads(file.read_text()) for file in out.glob("*answers.json")}
+    assert found["earlier.answers.json"] == earlier
+    assert "share" in found["coin.answers.json"]["answers"]
+    assert found["answers.json"] == found["dice.answers.json"]
+    assert found["answers.json"]["parameters"]["label"] == "own/../private.txt"
 
 
 def test_a_users_text_stays_text(report, hwlib, tmp_path, hostile, pdf_text):

@@ -25,7 +25,14 @@ def test_a_submission_stands_alone(report, hwlib, tmp_path, hostile, pdf_text, s
         assert "hwlib/rrandom.py" in bundle.namelist()
         assert re.search(r"^numpy==\d", bundle.read("requirements.txt").decode(), re.MULTILINE)
     assert names == {
-        *("dice-games.pdf", "README.txt", "requirements.txt", "mine.py", "own/rolls.txt"),
+        *(
+            "dice-games.pdf",
+            "README.txt",
+            "requirements.txt",
+            "submission.json",
+            "mine.py",
+            "own/rolls.txt",
+        ),
         *("_quarto.yml", "index.qmd", "references.qmd", "references.bib"),
         *("problems/dice.qmd", "problems/_note.qmd", "problems/square.svg"),
     }

@@ -1,5 +1,6 @@
 """The notebooks that readers download from the built site."""
 
+import asyncio
 import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -73,7 +74,8 @@ def runs(site, tmp_path_factory):
         # Without the user's kernel list, the one kernel is this interpreter.
         manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
         client = NotebookClient(notebook, km=manager, timeout=300)
-        return client.execute(cwd=str(folder), cleanup_kc=True)
+        # The blocking call would leave this thread's event loop open, to warn in some later test.
+        return asyncio.run(client.async_execute(cwd=str(folder), cleanup_kc=True))
 
     with pytest.MonkeyPatch.context() as patch, ThreadPoolExecutor(2) as pool:
         patch.delenv("MPLBACKEND", raising=False)

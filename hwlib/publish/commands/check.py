@@ -1,33 +1,47 @@
 """`hwlib check`: run chapters' cells and claims without rendering, for one seed or many."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 from joblib import Parallel, delayed
 
+from hwlib.marking.audit import audit
+from hwlib.marking.versions import ChapterKey
 from hwlib.progress import track
-from hwlib.publish.execute.run import CellError, run_directly
+from hwlib.publish.execute.run import run_directly
 from hwlib.publish.source.book import Book
 from hwlib.publish.source.chapter import Chapter
 from hwlib.publish.source.settings import Values, as_typed, declared, draw_variant, parse_settings
+from hwlib.publish.unfinished import unfinished
 from hwlib.publish.workers import say
 
 
+@dataclass(frozen=True)
+class _Outcome:
+    chapter: str
+    message: str
+    key: ChapterKey | None = None  # None if the run failed
+
+
 def check(book: Book, chapters: list[Chapter], settings: list[str], seeds: int, text: bool) -> None:
-    """Raise a ValueError if any run crashes or makes a false claim. Each is named as it fails."""
+    """Raise a ValueError if a run crashes or makes a false claim, or `seeds` show a weak key."""
     trials = [
         (chapter, drawn | parse_settings(chapter, settings))
         for chapter in chapters
         for drawn in [_draw(chapter, seed) for seed in range(1, seeds + 1)] or [{}]
     ]
     jobs = (delayed(_try)(book.root, chapter, values, text) for chapter, values in trials)
-    results = Parallel(n_jobs=-1 if len(trials) > 1 else 1, return_as="generator")(jobs)
-    failures = 0
-    for passed, message in track(results, "Runs", len(trials)):
-        failures += not passed
-        print(message, flush=True)
-    if failures:
+    results = Parallel(n_jobs=-1 if seeds or len(trials) > 4 else 1, return_as="generator")(jobs)
+    keys: dict[str, list[ChapterKey]] = {chapter.name: [] for chapter in chapters}
+    for outcome in track(results, "Runs", len(trials)):
+        print(outcome.message, flush=True)
+        keys[outcome.chapter] += filter(None, [outcome.key])
+    if failures := len(trials) - sum(map(len, keys.values())):
         raise ValueError(f"{failures} of {len(trials)} runs failed")
     say(f"No crash and no false claim in {len(trials)} runs")
+    if faults := [f"WEAK KEY {name}/{fault}" for name in keys for fault in audit(keys[name])]:
+        print("\n".join(faults), flush=True)
+        raise ValueError("the key does not tell right from wrong; see the lines above")
 
 
 def _draw(chapter: Chapter, seed: int) -> Values:
@@ -35,13 +49,17 @@ def _draw(chapter: Chapter, seed: int) -> Values:
     return values | {"seed": seed} if "seed" in declared(chapter) else values
 
 
-def _try(root: Path, chapter: Chapter, values: Values, text: bool) -> tuple[bool, str]:
+def _try(root: Path, chapter: Chapter, values: Values, text: bool) -> _Outcome:
     settings = "".join(f" -P '{name}={as_typed(value)}'" for name, value in values.items())
     try:
         run = run_directly(root, chapter, values, exact_data=False)
-    except CellError as error:
-        return False, f"FAILED {error}{f' (with{settings})' if settings else ''}"
+    except ValueError as error:
+        return _Outcome(chapter.name, f"FAILED {error}{f' (with{settings})' if settings else ''}")
+    prose = [block.text for block in run.chapter.blocks if text and block.kind != "cell"]
+    given = sum(value is not None for value in run.given.values())
+    counts = f"{len(run.claims)} claims, {len(run.answers)} answers"
     notes = "".join(f" {message}" for message in run.stand_ins.values())
-    summary = f"ok {chapter.name}: {len(run.claims)} claims, {len(run.answers)} answers.{notes}"
-    prose = [block.text + "\n" for block in run.chapter.blocks if text and block.kind != "cell"]
-    return True, "".join([*prose, summary])
+    summary = f"ok {chapter.name}: {f'{given} values given' if run.given else counts}.{notes}"
+    lines = [*prose, summary, *(f"  To do: {line}" for line in unfinished(run))]
+    key = ChapterKey(run.answers, run.written, run.mistakes, values)
+    return _Outcome(chapter.name, "\n".join(lines), key)

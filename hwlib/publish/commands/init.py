@@ -2,71 +2,56 @@
 
 from pathlib import Path
 
+from hwlib.marking.versions import ChapterKey
 from hwlib.publish.deliver import MANIFEST, deliver
-from hwlib.publish.files import copy_files, scratch_folder
-from hwlib.publish.quarto.project import write_config
-from hwlib.publish.source.book import CONFIG, PACKAGE, Assignment, Book
+from hwlib.publish.execute.run import run_directly
+from hwlib.publish.extension import renew_extension
+from hwlib.publish.files import copy_files, files_under, scratch_folder
+from hwlib.publish.reports import files_used, write_blank
+from hwlib.publish.source.book import CHAPTER_CODE, CONFIG, Assignment, Book
 from hwlib.publish.source.chapter import Chapter
-from hwlib.publish.source.cuts import blank
+from hwlib.publish.source.cuts import key_cells, problems_only
 from hwlib.publish.workers import say
 
 
-def init(book: Book, out: Path, blank_assignment: Assignment | None) -> None:
+def init(book: Book, out: Path, assignment: Assignment | None) -> None:
+    """Write the whole book in `out`, or else the blank of `assignment`."""
     with scratch_folder() as report:
-        if blank_assignment:
-            write_frame(book, blank_assignment, report)
-            given: set[Path] = set()
-            for chapter in map(blank, blank_assignment.chapters):
-                (report / chapter.path).parent.mkdir(parents=True, exist_ok=True)
-                (report / chapter.path).write_text(chapter.source, encoding="utf-8")
-                given |= _given_files(book, chapter)
-            copy_files(given, book.root, report)
-            for file in sorted(given):
-                say(f"The problems use {file.relative_to(book.root)}, so the blank has a copy")
+        if assignment:
+            make_blank(book, assignment, report)
         else:
-            sources = [file for page in book.pages for file in page.files]
-            sources += [file for chapter in book.chapters for file in _given_files(book, chapter)]
-            copy_files([book.root / CONFIG, *book.support_files, *sources], book.root, report)
+            copy_book(book, report)
         deliver(report, out)
     (out / MANIFEST).unlink()  # the files are the user's now, never to be replaced
-    say(
-        f"The report is in {out}. Edit its chapters, and run `hwlib build` or `hwlib submit` there."
-    )
+    say(f'The report is in {out}. Go there with `cd "{out}"`, and run `hwlib preview`.')
 
 
-def _given_files(book: Book, chapter: Chapter) -> set[Path]:
-    """The pictures, modules and data of the report's own that a chapter, or its blank, uses."""
-    files = [
-        file
-        for file in chapter.files
-        if file.is_relative_to(book.root)
-        and f"](/{file.relative_to(book.root).as_posix()}" in chapter.source
-    ]
-    if book.root not in (PACKAGE / "_report", PACKAGE.parent):  # whose cells use only hwlib
-        from hwlib.publish.execute.cache import named_files
-        from hwlib.publish.execute.run import CellError, run_directly
-
-        files += map(Path, named_files(book.root, chapter))
-        try:
-            files += map(Path, run_directly(book.root, chapter, {}, exact_data=False).inputs)
-        except CellError as error:
-            say(f"Warning: the copy may lack a file, since a chapter does not run: {error}")
-    own = {file for file in files if file.is_file() and not file.is_relative_to(PACKAGE)}
-    return {file for file in own if file.is_relative_to(book.root)}
+def make_blank(book: Book, assignment: Assignment, folder: Path) -> None:
+    """The blank with the book's own numbers."""
+    statements, keys = [], {}
+    for chapter in assignment.chapters:
+        statements.append(run_directly(book.root, problems_only(chapter), {}, exact_data=False))
+        solved = run_directly(book.root, key_cells(chapter), {}, exact_data=False)
+        keys[chapter.name] = ChapterKey(solved.answers)
+    given = write_blank(book, assignment, keys, statements, folder)
+    for file in [] if book.is_bundled else sorted(given):
+        say(f"The problems use {file.relative_to(book.root)}, so the blank has a copy")
 
 
-def write_frame(book: Book, assignment: Assignment, folder: Path) -> None:
-    """Write all but the chapters of a report that holds one assignment."""
-    back_matter = [page for page in book.pages if page.name in ("reference", "references")]
-    sources = [file for page in back_matter for file in page.files]
-    copy_files([*book.support_files, *sources], book.root, folder)
-    paths = [chapter.path for chapter in assignment.chapters]
-    part = {"part": assignment.title, "assignment": assignment.name, "chapters": paths}
-    settings = {key: value for key, value in book.config["book"].items() if key != "appendices"}
-    settings["chapters"] = ["index.qmd", part, *(page.path for page in back_matter)]
-    left_out = book.titles([page for page in book.chapters if page.path not in paths])
-    excerpt = {"book": settings, "excerpt": True, "chapters-by-title": left_out}
-    write_config(folder, book.config | excerpt)
-    contents = "".join(f"- [{chapter.title}]({chapter.path})\n" for chapter in assignment.chapters)
-    index = f"# {assignment.title} {{.unnumbered}}\n\n{contents}"
-    (folder / "index.qmd").write_text(index, encoding="utf-8")
+def copy_book(book: Book, folder: Path) -> None:
+    files = [book.root / CONFIG, *book.support_files]
+    files += [file for file in files_under(book.root / CHAPTER_CODE) if file.suffix != ".pyc"]
+    for page in book.pages:
+        # Running is slow, and only a user's own chapter may read a file that it does not name.
+        is_own = page in book.chapters and not book.is_bundled
+        files += [*page.files, *files_used(page, _inputs(page) if is_own else [])]
+    copy_files(files, book.root, folder)
+    renew_extension(folder)
+
+
+def _inputs(chapter: Chapter) -> list[str]:
+    try:
+        return run_directly(chapter.root, chapter, {}, exact_data=False).inputs
+    except ValueError as error:
+        say(f"Warning: the copy may lack a file, since a chapter does not run: {error}")
+        return []

@@ -3,6 +3,7 @@
 import json
 import os
 import platform
+import shutil
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from hwlib.publish.deliver import check_free, deliver
 from hwlib.publish.execute.cache import data_set_files, installed_versions
 from hwlib.publish.execute.kernel import Kernel
 from hwlib.publish.execute.run import ChapterRun
-from hwlib.publish.files import file_digest, scratch_folder
+from hwlib.publish.files import file_digest, scratch_folder, write_whole
 from hwlib.publish.quarto.document import Cover, render_document
 from hwlib.publish.quarto.program import installation, quarto
 from hwlib.publish.source.book import Book
@@ -27,10 +28,11 @@ _STATED_PACKAGES = ("numpy", "scipy", "pandas", "matplotlib", "statsmodels")
 
 
 def rerun(book: Book, chapter: Chapter, settings: list[str], out: Path, paper: str) -> None:
-    """Write CHAPTER.html, CHAPTER.pdf and answers.json in `out`."""
+    """Write CHAPTER.html, CHAPTER.pdf and CHAPTER.answers.json in `out`; answers.json is a copy."""
     chosen = parse_settings(chapter, settings)
     documents = [f"{chapter.name}.html", f"{chapter.name}.pdf"]
-    check_free(out, [*documents, "answers.json"])
+    answer_files = [f"{chapter.name}.answers.json", "answers.json"]
+    check_free(out, [*documents, *answer_files])
     installation()
     say(f"Running {chapter.name}")
     with Kernel(book.root) as kernel:
@@ -40,7 +42,8 @@ def rerun(book: Book, chapter: Chapter, settings: list[str], out: Path, paper: s
     page = chapter.with_blocks([_changes(chosen), *blocks, _about(book, run, chosen)])
     answers = {
         "format": ANSWERS_FORMAT,
-        "parameters": defaults(chapter) | chosen,
+        "chapter": chapter.name,
+        "parameters": defaults(chapter) | chosen | _paths_as_typed(chosen, settings),
         "answers": {
             name: {"value": answer["value"], "tolerance": answer["tolerance"]}
             for name, answer in run.answers.items()
@@ -53,8 +56,22 @@ def rerun(book: Book, chapter: Chapter, settings: list[str], out: Path, paper: s
             partial(render_document, book, [page], cover, finished / name) for name in documents
         )
         text = json.dumps(answers, indent=2, ensure_ascii=False) + "\n"
-        (finished / "answers.json").write_text(text, encoding="utf-8")
+        for name in answer_files:
+            write_whole(finished / name, text)
+        _keep_unnamed_answers(out, finished)
         say("Wrote " + ", ".join(str(out / name) for name in deliver(finished, out)))
+
+
+def _paths_as_typed(chosen: Values, settings: list[str]) -> Values:
+    typed = dict(map(str.strip, setting.split("=", 1)) for setting in settings)
+    return {name: typed[name] for name, value in chosen.items() if _is_file(value)}
+
+
+def _keep_unnamed_answers(out: Path, finished: Path) -> None:
+    """An answers.json that names no chapter has no copy under one, so it needs one of its own."""
+    for file in out.glob("answers.json"):
+        if "chapter" not in json.loads(file.read_text(encoding="utf-8")):
+            shutil.copyfile(file, finished / "earlier.answers.json")
 
 
 def _changes(chosen: Values) -> Block:

@@ -3,6 +3,7 @@
 import base64
 import html
 import json
+import pprint
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,8 +11,9 @@ from typing import Any
 
 from hwlib.publish.files import scratch_folder
 from hwlib.publish.quarto.program import quarto
-from hwlib.publish.source.book import Book
+from hwlib.publish.source.book import CHAPTER_CODE, Book
 from hwlib.publish.source.chapter import Block, Chapter
+from hwlib.publish.source.modules import own_modules
 
 CONVERTER = Path(__file__).with_suffix(".lua")
 
@@ -21,6 +23,15 @@ NOTE = (
     "the text will not.*"
 )
 UNUSED = "# The text does not use what this cell shows, with the default parameters.\n"
+UNPACK = """\
+# The code of this chapter's figures and experiments. Run it; you need not read it.
+import pathlib, sys, tempfile
+
+_folder = pathlib.Path(tempfile.mkdtemp())
+for _name, _source in {modules}.items():
+    (_folder / _name).parent.mkdir(parents=True, exist_ok=True)
+    (_folder / _name).write_text(_source, encoding="utf-8")
+sys.path.insert(0, str(_folder))"""
 
 Cell = dict[str, Any]
 
@@ -31,6 +42,8 @@ def write_notebooks(book: Book, pages: list[Chapter], site: Path) -> None:
     chapters = [page for page in pages if page.name in (other.name for other in book.chapters)]
     for chapter, pieces in zip(chapters, _convert(book, chapters), strict=True):
         cells = [_cell(piece, chapter) for piece in pieces]
+        first_code = next((i for i, cell in enumerate(cells) if "outputs" in cell), 0)
+        cells[first_code:first_code] = _own_code(chapter)
         notebook = {
             "cells": [{"id": f"cell-{index}", **cell} for index, cell in enumerate(cells, 1)],
             "metadata": {
@@ -73,6 +86,18 @@ def _convert(book: Book, chapters: list[Chapter]) -> list[list[dict[str, Any]]]:
     if result.returncode:
         raise ValueError(f"Pandoc could not make the notebooks: {result.stderr[:600]}")
     return list(json.loads(result.stdout))
+
+
+def _own_code(chapter: Chapter) -> list[Cell]:
+    """A folded cell that carries the chapter's modules in problems/code/, if it has any."""
+    modules = {
+        file.relative_to(chapter.root).as_posix(): file.read_text(encoding="utf-8")
+        for file in own_modules(chapter)
+        if file.is_relative_to(chapter.root / CHAPTER_CODE)
+    }
+    source = UNPACK.format(modules=pprint.pformat(modules, width=120))
+    cell = {"cell_type": "code", "execution_count": None, "source": source, "outputs": []}
+    return [{**cell, "metadata": {"jupyter": {"source_hidden": True}}}] if modules else []
 
 
 def _is_unnumbered(page: Chapter) -> bool:

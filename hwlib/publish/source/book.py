@@ -6,13 +6,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from hwlib.publish.source.chapter import Chapter, read_chapter
+from hwlib.publish.source.places import load_settings, read_lines
 
 PACKAGE = Path(__file__).resolve().parents[2]
 CONFIG = "_quarto.yml"
+CHAPTER_CODE = "problems/code"
+EXTENSION = "_extensions/hwlib"
 FRONT_AND_BACK_MATTER = ("index", "prerequisites", "reference", "references")
+
+
+def bundled_report() -> Path:
+    """The book that comes with hwlib: inside an installed package, or around a checkout's."""
+    return PACKAGE / "_report" if (PACKAGE / "_report").is_dir() else PACKAGE.parent
 
 
 @dataclass(frozen=True)
@@ -27,20 +33,26 @@ class Book:
     root: Path
 
     @classmethod
-    def find(cls) -> "Book":
-        """The report that we are in if there is one, else the copy that comes with hwlib."""
+    def here(cls) -> "Book | None":
+        """The report that the current folder belongs to."""
         here = Path.cwd().resolve()
         # From problems/, a student means their own report, and not the model answers.
         above = [folder for folder in here.parents if (folder / "problems").is_dir()]
-        for root in (here, *above, PACKAGE / "_report", PACKAGE.parent):
-            if (root / CONFIG).is_file():
-                return cls(root)
-        raise ValueError(f"there is no {CONFIG} here; go to the report's folder")
+        return next((cls(root) for root in (here, *above) if (root / CONFIG).is_file()), None)
+
+    @classmethod
+    def find(cls) -> "Book":
+        """The report that we are in if there is one, else the copy that comes with hwlib."""
+        return cls.here() or cls(bundled_report())
+
+    @property
+    def is_bundled(self) -> bool:
+        return self.root == bundled_report()
 
     @cached_property
     def config(self) -> dict[str, Any]:
-        config = yaml.safe_load((self.root / CONFIG).read_text(encoding="utf-8-sig"))
-        if not isinstance(config, dict) or not config.get("book", {}).get("chapters"):
+        config = load_settings(read_lines(self.root / CONFIG, self.root))
+        if not isinstance(config.get("book"), dict) or not config["book"].get("chapters"):
             raise ValueError(f"{self.root / CONFIG} lists no chapters under `book`")
         return config
 
@@ -58,6 +70,8 @@ class Book:
     @cached_property
     def assignments(self) -> list[Assignment]:
         """The book's parts. One without an `assignment` name goes by its title."""
+        if name := self.config.get("assignment"):  # a blank or a submission, which has no parts
+            return [Assignment(str(name), self.config["book"]["title"], self.chapters)]
         return [
             Assignment(
                 str(part.get("assignment") or "-".join(part["part"].lower().split())),

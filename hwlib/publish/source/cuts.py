@@ -1,17 +1,18 @@
 """A submission, a handout and a blank, each cut from a chapter's one file."""
 
+import json
+from collections.abc import Mapping
 from itertools import pairwise
+from typing import Any
 
+from hwlib.marking.judge import decimals
 from hwlib.publish.source.chapter import Block, Chapter
 
-GIVEN_CELLS = ("parameters", "variant", "setup")
+GIVEN_CELLS = ("parameters", "setup")
+EMPTY_ANSWER = "*Your answer.*"
 
 _GAP = Block("prose", "")
-_EMPTY_ANSWER = [
-    Block("prose", "\n*Your answer.*\n"),
-    Block("cell", "# Your code."),
-    _GAP,
-]
+_ROOM_TO_ANSWER = [Block("prose", f"\n{EMPTY_ANSWER}\n"), Block("cell", "# Your code."), _GAP]
 
 
 def without_extras(chapter: Chapter) -> Chapter:
@@ -34,14 +35,32 @@ def problems_only(chapter: Chapter) -> Chapter:
     )
 
 
-def blank(chapter: Chapter) -> Chapter:
-    """The problems, with an empty answer at the end of each part."""
+def blank(chapter: Chapter, answers: Mapping[str, Mapping[str, Any]]) -> Chapter:
+    """The problems, with room at the end of each part, and a `give` line for each of `answers`."""
     blocks: list[Block] = []
     for block in problems_only(chapter).blocks:
         if block.kind == "part" and any(earlier.kind == "part" for earlier in blocks):
-            blocks += _EMPTY_ANSWER[:]
+            blocks += _ROOM_TO_ANSWER
         blocks.append(block)
-    return chapter.with_blocks([*blocks, *_EMPTY_ANSWER[:-1]])
+    return chapter.with_blocks([*blocks, *_ROOM_TO_ANSWER, *values_to_report(answers)])
+
+
+def values_to_report(answers: Mapping[str, Mapping[str, Any]]) -> list[Block]:
+    if not answers:
+        return []
+    asked = "".join(f"- `{name}`: {_asked(answer)}\n" for name, answer in answers.items())
+    lines = "".join(f"\ngive({json.dumps(name, ensure_ascii=False)}, None)" for name in answers)
+    return [
+        Block("heading", "## Values to report"),
+        Block("prose", f"\n{asked}"),
+        Block("cell", f"from hwlib.report import give\n{lines}"),
+    ]
+
+
+def _asked(answer: Mapping[str, Any]) -> str:
+    digits = decimals(answer["tolerance"])
+    precision = f" (to at least {digits} decimal{'s' * (digits != 1)})" if digits else ""
+    return f"{answer['asks'].rstrip('.')}{precision}."
 
 
 def key_cells(chapter: Chapter) -> Chapter:

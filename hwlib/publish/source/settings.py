@@ -4,10 +4,10 @@ import ast
 import hashlib
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from hwlib.publish.source.chapter import Chapter
+from hwlib.publish.source.chapter import Block, Chapter
 from hwlib.publish.source.imports import importing_from
 from hwlib.report.parameters import Kind, kind_of
 
@@ -27,15 +27,9 @@ def declared(chapter: Chapter) -> dict[str, Parameter]:
     found = {}
     for cell in chapter.tagged("parameters"):
         names = _run(chapter, [cell.text])
-        for node in ast.parse(cell.text).body:
-            match node:
-                case ast.AnnAssign(target=ast.Name(id=name), annotation=annotation):
-                    kind = eval(ast.unparse(annotation), names)
-                case ast.Assign(targets=[ast.Name(id=name)]):
-                    kind = None
-                case _:
-                    continue
-            last_line = cell.text.split("\n")[(node.end_lineno or 1) - 1]
+        for name, annotation, value in _assignments(cell):
+            kind = annotation and eval(ast.unparse(annotation), names)
+            last_line = cell.text.split("\n")[(value.end_lineno or 1) - 1]
             found[name] = Parameter(
                 name,
                 names[name],
@@ -47,6 +41,37 @@ def declared(chapter: Chapter) -> dict[str, Parameter]:
 
 def defaults(chapter: Chapter) -> Values:
     return {name: parameter.default for name, parameter in declared(chapter).items()}
+
+
+def with_defaults(chapter: Chapter, values: Values) -> Chapter:
+    """The chapter with `values` typed in place of the defaults in its `parameters` cell."""
+
+    def retyped(cell: Block) -> Block:
+        lines = cell.text.encode().split(b"\n")  # `ast` counts columns in bytes
+        for name, _, value in reversed(_assignments(cell)):
+            if name in values:
+                first, last = value.lineno - 1, (value.end_lineno or 1) - 1
+                before, after = (
+                    lines[first][: value.col_offset],
+                    lines[last][value.end_col_offset :],
+                )
+                lines[first : last + 1] = [before + repr(values[name]).encode() + after]
+        return replace(cell, text=b"\n".join(lines).decode())
+
+    blocks = [retyped(block) if block.tagged("parameters") else block for block in chapter.blocks]
+    return chapter.with_blocks(blocks)
+
+
+def _assignments(cell: Block) -> list[tuple[str, ast.expr | None, ast.expr]]:
+    """The name, the annotation and the value of each `name: Kind = value` or `name = value`."""
+    found: list[tuple[str, ast.expr | None, ast.expr]] = []
+    for node in ast.parse(cell.text).body:
+        match node:
+            case ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as value):
+                found.append((name, node.annotation, value))
+            case ast.Assign(targets=[ast.Name(id=name)], value=value):
+                found.append((name, None, value))
+    return found
 
 
 def parse_settings(chapter: Chapter, settings: Iterable[str]) -> Values:

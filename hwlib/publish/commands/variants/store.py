@@ -1,0 +1,84 @@
+"""The versions that a folder already holds, and adding to them without losing one."""
+
+import json
+import shutil
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from hwlib.marking.versions import KEY, KEY_COLUMNS, Version, from_key_rows, read_records
+from hwlib.publish.commands.variants.course import Course
+from hwlib.publish.deliver import check_free, deliver
+from hwlib.publish.files import scratch_folder, write_whole
+from hwlib.publish.workers import say
+from hwlib.spreadsheet import csv_rows, csv_text
+
+PROGRESS = "instructor/.progress"
+
+
+def claim_folder(course: Course) -> None:
+    """Refuse to mix in another assignment or seed, as a forgotten --seed would."""
+    record, wanted = course.out / PROGRESS / ".course", [course.assignment.name, course.seed]
+    name, seed = json.loads(record.read_text(encoding="utf-8")) if record.exists() else wanted
+    if [name, seed] != wanted:
+        if any(course.out.glob("instructor/[!.]*")):
+            raise ValueError(
+                f"{course.out} holds the variants of {name} with --seed {seed}, which this would "
+                "replace; use that assignment and seed, or choose another folder with --out"
+            )
+        shutil.rmtree(record.parent)
+    write_whole(record, json.dumps(wanted))
+
+
+def issued_versions(course: Course) -> dict[str, Version]:
+    """Everyone who has a version, by id in lower case, in the key's order."""
+    key = course.out / KEY
+    rows = csv_rows(key.read_text(encoding="utf-8-sig"))[1:] if key.exists() else []
+    issued = {version.id.casefold(): version for version in from_key_rows(rows)}
+    for version in _known_only_from_progress(course):
+        issued.setdefault(version.id.casefold(), version)
+    return issued | {version.id.casefold(): version for version in read_records(course.out)}
+
+
+def _known_only_from_progress(course: Course) -> list[Version]:
+    """hwlib 0.1 kept a student's rows here, even if a shorter roster took them from the key."""
+    files = sorted((course.out / PROGRESS).glob("[!.]*.json"))
+    results = [
+        json.loads(file.read_text(encoding="utf-8"))["result"]
+        for file in files
+        if not file.name.endswith(".key.json")
+    ]
+    versions = [version for rows in results for version in from_key_rows(rows)]
+    return [version for version in versions if (course.out / course.handout(version)).exists()]
+
+
+def save(course: Course, issued: dict[str, Version], made: list[Version], replacing: bool) -> None:
+    """Record the versions just `made`, and write the key to them and to all that were `issued`."""
+    if not replacing:
+        check_free(
+            course.out, [name for v in made for name in (course.handout(v), course.solution(v))]
+        )
+    _set_aside(course, [issued.get(v.id.casefold(), replace(v, chapters={})) for v in made])
+    for version in made:
+        write_whole(course.out / version.record, version.to_json())
+    everyone = issued | {version.id.casefold(): version for version in made}
+    rows = [row for version in everyone.values() for row in version.key_rows()]
+    with scratch_folder() as folder:
+        # With the byte-order mark, Excel reads names such as Łukasz correctly.
+        write_whole(folder / KEY, "\ufeff" + csv_text([KEY_COLUMNS, *rows]))
+        deliver(folder, course.out)
+
+
+def _set_aside(course: Course, earlier: list[Version]) -> None:
+    """Move away what these students had, so that no old handout stands beside a new key."""
+    aside = Path(course.out, "instructor", f"replaced-{time.strftime('%Y-%m-%d-%H%M%S')}")
+    for version in earlier:
+        if version.chapters:
+            write_whole(aside / version.record, version.to_json())
+        if version.chapters or (course.out / course.handout(version)).exists():
+            for name in (course.own_folder(version), course.solution(version)):
+                if (course.out / name).exists():
+                    (aside / name).parent.mkdir(parents=True, exist_ok=True)
+                    (course.out / name).rename(aside / name)
+    if aside.exists():
+        say(f"The versions that these replace are kept in {aside}")

@@ -1,0 +1,54 @@
+"""The table that ends a chapter in a handout, in an instructor's solution and in a submission."""
+
+from typing import Any
+
+from hwlib.marking.judge import decimals
+from hwlib.marking.versions import ChapterKey
+from hwlib.publish.execute.run import ChapterRun
+from hwlib.publish.source.chapter import Block, Chapter
+from hwlib.report import Markdown, series, table
+
+MOST_SHOWN = 200  # numbers of one value; submission.json has them all
+
+
+def handout(statement: ChapterRun, key: ChapterKey) -> Chapter:
+    """The problems, then the values to report. No tolerance shows: it could betray its value."""
+    digits = [decimals(answer["tolerance"]) for answer in key.answers.values()]
+    return _with_values_to_report(statement, key, {"Decimals": digits})
+
+
+def solution(run: ChapterRun, key: ChapterKey) -> Chapter:
+    """The worked solution, then the values that the key holds."""
+    columns = {
+        "Value": [_rounded(answer["value"]) for answer in key.answers.values()],
+        "To within": [_rounded(answer["tolerance"], 2) for answer in key.answers.values()],
+    }
+    return _with_values_to_report(run, key, columns)
+
+
+def submission(run: ChapterRun) -> Chapter:
+    """The student's work, then the values that it gave."""
+    values = ["unanswered" if value is None else _rounded(value) for value in run.given.values()]
+    given = table({"Name": list(run.given), "Value given": values})
+    return _ending_with(run.chapter, [given] if run.given else [])
+
+
+def _with_values_to_report(run: ChapterRun, key: ChapterKey, columns: dict[str, Any]) -> Chapter:
+    closing = [f"Your data: {series(run.attachments)}."] if run.attachments else []
+    if key.answers:
+        asks = [Markdown(answer["asks"]) for answer in key.answers.values()]
+        points = [f"{answer['points']:g}" for answer in key.answers.values()]
+        values = table({"Name": list(key.answers), "What it is": asks, **columns, "Points": points})
+        closing = ["## Values to report", *closing, values]
+    return _ending_with(run.chapter, closing)
+
+
+def _ending_with(chapter: Chapter, paragraphs: list[Any]) -> Chapter:
+    return chapter.with_blocks([*chapter.blocks, Block("prose", "\n\n".join(["", *paragraphs]))])
+
+
+def _rounded(value: Any, digits: int = 10) -> str:
+    if isinstance(value, list):
+        more = [f"and {len(value) - MOST_SHOWN:,} more"] * (len(value) > MOST_SHOWN)
+        return f"({', '.join([*map(_rounded, value[:MOST_SHOWN]), *more])})"
+    return f"{value:.{digits}g}" if isinstance(value, float) else str(value)
