@@ -59,3 +59,28 @@ def test_the_key_runs_only_tagged_cells(report):
         ["key"],
         ["key"],
     ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "is_picture"),
+    [
+        ("![A [b] `c`](a b.png){width=50%}", True),
+        ('![](<a b.png> "Title")', True),
+        ("![](a%20b.png)", True),
+        ('<IMG width="9" src="a b.png">', True),
+        ("<img src=a%20b.png/>", True),
+        ("```{=html}\n<img src='a b.png'>\n```", True),
+        (r"\includegraphics[width=3cm]{a b.png}", True),
+        ("![][one]\n\n[one]: <a b.png>", True),
+        ("`![](a b.png)`", False),
+        ("```\n![](a b.png)\n```", False),
+    ],
+)
+def test_a_picture_is_found_however_it_is_typed(tmp_path, typed, is_picture):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/a b.png").touch()
+    (tmp_path / "in/c.qmd").write_text(typed, encoding="utf-8")
+    chapter = read_chapter(tmp_path, "in/c.qmd")
+    assert (tmp_path / "in/a b.png" in chapter.files) == is_picture
+    rooted = typed.replace("a b.", "/in/a b.").replace("a%20", "/in/a%20")
+    assert chapter.source.strip() == (rooted if is_picture else typed)

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterable
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Self
 
@@ -18,6 +19,7 @@ from hwlib.publish.source.chapter import Chapter
 from hwlib.publish.source.places import Place
 from hwlib.publish.source.settings import Values
 from hwlib.publish.workers import kill_tree, stoppable
+from hwlib.report.ledger import Ledger
 
 # A forked copy starts at once, and nothing that it changes stays. Only on Linux is that safe.
 FORKS = sys.platform == "linux"
@@ -79,6 +81,8 @@ class Kernel:
 
     def run_job(self, job: Job) -> dict[str, Any]:
         """What `Interpreter.run` returns for `job`."""
+        if not job.steps:
+            return {**asdict(Ledger()), "results": [], "inputs": [], "products": [], "imports": []}
         worker, events = self._take(), {}
         try:
             with stoppable(worker):

@@ -1,6 +1,5 @@
 """A chapter's source, read as a flat list of prose and cells that know what encloses them."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -10,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from hwlib.publish.source.cell_options import read_options
+from hwlib.publish.source.pictures import Pictures, locate
 from hwlib.publish.source.places import Place, SourceError, file_name, load_settings, read_lines
 
 _INCLUDE = re.compile(r"\{\{<\s*include\s+\"?(.+?)\"?\s*>\}\}[ \t]*$")
-_IMAGE = re.compile(r"(!\[(?:[^\]]|\](?!\())*\]\()([^):\n]+?\.\w+)(?=[) ])")
 _INLINE = re.compile(r"`\{python\}\s+([^`]+)`")
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})([^`]*)$")
 _PYTHON = re.compile(r"\s*\{python[\s},]")
@@ -147,7 +146,7 @@ def read_chapter(root: Path, path: str) -> Chapter:
         files.append(file)
         for line in read_lines(file, root):
             if match := _INCLUDE.match(line.source):
-                included = _locate(match[1], root, (root / path).parent)
+                included = locate(match[1], root, (root / path).parent)
                 yield from expand(included, (*ancestors, file), line)
             else:
                 yield line
@@ -161,26 +160,19 @@ def read_chapter(root: Path, path: str) -> Chapter:
 
 def with_pictures(chapter: Chapter) -> Chapter:
     """With the pictures that exist among its `files`, and their paths counted from the root."""
-    root, files = chapter.root, dict.fromkeys(chapter.files)
+    pictures = Pictures(chapter.root, (chapter.root / chapter.path).parent)
 
-    def from_root(match: re.Match[str]) -> str:
-        # Cells run in the report's folder, so that is where one saves a picture.
-        for folder in ((root / chapter.path).parent, root):
-            picture = _locate(match[2], root, folder)
-            if os.path.isfile(picture) and picture.is_relative_to(root):
-                files[picture] = None
-                return f"{match[1]}/{picture.relative_to(root).as_posix()}"
-        return match[0]
+    def from_root(block: Block) -> Block:
+        if block.kind == "cell":
+            return replace(block, outputs=[*map(pictures.in_output, block.outputs)])
+        if block.kind == "verbatim" and not re.match(r"[\s`~]*\{=", block.text):
+            return block
+        return replace(block, text=pictures.in_text(block.text))
 
-    blocks = [
-        replace(block, text=_IMAGE.sub(from_root, block.text)) if "![" in block.text else block
-        for block in chapter.blocks
-    ]
-    return replace(chapter, blocks=blocks, files=tuple(files))
-
-
-def _locate(name: str, root: Path, folder: Path) -> Path:
-    return Path(os.path.normpath(root / name[1:] if name.startswith("/") else folder / name))
+    blocks = [*map(from_root, chapter.blocks)]
+    return replace(
+        chapter, blocks=blocks, files=(*dict.fromkeys([*chapter.files, *pictures.found]),)
+    )
 
 
 def _front_matter(lines: list[Place]) -> tuple[dict[str, Any], list[Block], list[Place]]:
