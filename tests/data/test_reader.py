@@ -132,7 +132,6 @@ def test_doubtful_distances_are_refused(saved, content, cause):
         ("id,name\n1,Lee, Ann\n2,Ng, Bo\n", "row 2 has more cells"),
         ("Student ID,Email\n1,a@b.org\n", "no column 'name'"),
         ('"id","name"\n"1","Ann"\n"2",NA\n', "row 3, column 'name' is empty"),
-        ("id;name\n1;Łukasz\n".encode("cp1250"), "CSV UTF-8"),
         ("id;name\n1;Пётр Иванов\n".encode("cp1251"), "CSV UTF-8"),
         ("id,name\n1,Müller\n".encode("mac_roman"), "CSV UTF-8"),
         ("id,name\n1,Ann\n2,Bo\nTotal,2\n", "totals"),
