@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 
 from hwlib import fit_binary, nll
-from hwlib.solutions.cauchit_titanic import cauchy_cdf, confusion
-from hwlib.solutions.xor_network import sigmoid
+from hwlib.solutions.cauchit_titanic import confusion
+from problems.code.cauchit_titanic.examples import LINKS
 from problems.code.cauchit_titanic.given import arrays
 
-CDFS = {"logit": sigmoid, "cauchit": cauchy_cdf}
 # Log-likelihoods this close belong to one optimum.
 SAME_OPTIMUM = 1e-3
 # A probability this near 1/2 may fall either way, depending on where an optimiser stops.
@@ -62,5 +61,6 @@ def assess(link: str, w: np.ndarray, train: pd.DataFrame, test: pd.DataFrame) ->
     if best.llf - llf > SAME_OPTIMUM and not best.separated:
         w, llf, shortfall = best.params, best.llf, best.llf - llf
     X, y = arrays(test)
-    borderline = int((abs(CDFS[link](X @ w) - 0.5) < BORDERLINE).sum())
-    return Model(w, llf, shortfall, confusion(w, X, y, CDFS[link]), borderline, best)
+    F, _ = LINKS[link]
+    borderline = int((abs(F(X @ w) - 0.5) < BORDERLINE).sum())
+    return Model(w, llf, shortfall, confusion(w, X, y, F), borderline, best)

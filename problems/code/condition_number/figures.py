@@ -145,7 +145,7 @@ def race(epsilon: float) -> BookFigure:
         right.semilogy(distances(path), markevery=5, **look)
     _path(left, np.array([START, [0, 0]]), NEWTON | {"label": "Newton", "linewidth": 2})
     right.set(xlabel="step", ylabel="distance left", ylim=(1e-6, 5), yticks=[1e-6, 1e-3, 1])
-    right.text(2, 3e-6, rf"$\varepsilon = {epsilon:g}$")
+    right.text(60, 1.2, rf"$\varepsilon = {epsilon:g}$", ha="right")
     figure.legend(loc="upper center", ncols=3, borderaxespad=0)
     return figure
 
