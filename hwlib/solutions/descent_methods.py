@@ -59,9 +59,11 @@ if __name__ == "__main__":
         "Gradient descent": gradient_descent(g, zero, 1 / L, steps=1000),
         "Newton": damped_newton(X, Y, zero, rho=0.5, c=1e-4),
     }
+    bad = np.where(np.arange(len(zero)) % X.shape[1] == 0, 4.0, 0.0)
+    paths["One step from the bad start"] = damped_newton(X, Y, bad, 0.5, 1e-4)[:2]
     for B in (1, 16, 32):
         paths[f"SGD, B = {B}"] = sgd(g, zero, len(X), B, [0.1] * 50, seed=1)
     for name, (*_, theta) in paths.items():
         wrong = error(theta, X_test, test[:, 0])
-        print(f"{name}: loss {loss(theta, X, Y):.5f}, test error {wrong:.1%}")
+        print(f"{name}: loss {loss(theta, X, Y):.6f}, test error {wrong:.1%}")
         print(theta.reshape(-1, X.shape[1]).T.round(2))

@@ -84,9 +84,11 @@ if __name__ == "__main__":
     X, X_test = design(raw, raw), design(test[:, 1:], raw)
     Y = np.eye(y.max() + 1)[y]
     grid = [0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1]
-    best = min(grid, key=lambda l2: held_out_loss(raw, Y, fold, l2))
-    for l2 in (0, 0.01, best):
+    held_out = {l2: held_out_loss(raw, Y, fold, l2) for l2 in grid}
+    print(f"Loss after three steps: {loss(fit(X, Y)[:4][-1], X, Y):.6f}")
+    print(f"Held-out loss at lambda 0.01: {held_out[0.01]:.4f}")
+    for l2 in (0, 0.01, min(grid, key=held_out.get)):
         theta, (f, _) = fit(X, Y, l2)[-1], objective(X, Y, l2)
         wrong = error(theta, X_test, test[:, 0])
-        print(f"lambda {l2}: objective {f(theta):.5f}, test error {wrong:.1%}")
+        print(f"lambda {l2}: objective {f(theta):.6f}, test error {wrong:.1%}")
     print(theta.reshape(-1, X.shape[1]).T.round(2))

@@ -83,6 +83,7 @@ if __name__ == "__main__":
     print("Log-likelihood:", -len(y) * loss(fit(X, y)[-1], X, y))
     print("Mistakes in each fold:", cross_validate(raw, y, fold))
     X, l2 = design(raw, raw[:n]), 0.01
-    theta = fit(X[:n], y[:n], l2)[-1]
-    print("Penalised objective:", loss(theta, X[:n], y[:n], l2))
-    print("Test mistakes:", mistakes(theta, X[n:], y[n:]))
+    path = fit(X[:n], y[:n], l2)
+    for theta in path:
+        print(f"Penalised objective: {loss(theta, X[:n], y[:n], l2):.6f}")
+    print("Test mistakes:", mistakes(path[-1], X[n:], y[n:]))

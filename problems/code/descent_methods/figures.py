@@ -1,6 +1,7 @@
 """The figures of the chapter on descent methods."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -28,22 +29,23 @@ def three_paths() -> Figure:
 
 
 @styled
-def step_sizes(sizes: Mapping[str, float]) -> Figure:
-    """Six steps of gradient descent on the four rows, from 0, at each size."""
+def step_sizes(start: float, sizes: Mapping[str, float]) -> Figure:
+    """Four steps of gradient descent on the four rows, at each size."""
     figure, panels = new_figure(1, len(sizes), height=2.4, width=WIDTH)
     for axes, (title, alpha) in zip(panels, sizes.items(), strict=True):
-        path = np.ravel(gradient_descent(_slope, np.zeros(1), alpha, 6))
-        reach = 1.25 * np.abs(path - four_rows.BEST).max()
-        grid = four_rows.BEST + np.linspace(-0.9 * reach, reach, 200)
+        path = np.ravel(gradient_descent(_slope, np.array([start]), alpha, 4))
+        reach = 1.2 * np.abs(path - four_rows.BEST).max()
+        grid = np.linspace(path.min() - reach / 4, four_rows.BEST + reach, 200)
         points = np.c_[path, four_rows.heights(path)]
         axes.plot(grid, four_rows.heights(grid), color=GREY)
         axes.plot(*points.T, "o", color=DESCENT)
         arrow = {"arrowstyle": "->", "color": DESCENT, "shrinkA": 1, "shrinkB": 2}
-        for here, there in zip(points[:4], points[1:], strict=False):
+        for here, there in pairwise(points):
             axes.annotate("", there, here, arrowprops=arrow)
-        axes.annotate("start", points[0], (-3, -12), textcoords="offset points", ha="right")
+        axes.plot(*points[0], "o", color=INK, label="start")
         axes.set(title=f"{title}: α = {alpha:g}", xlabel="$b$")
     panels[0].set_ylabel("Loss")
+    panels[0].legend(loc="upper center", handletextpad=0)
     return figure
 
 
@@ -62,10 +64,13 @@ def armijo(start: float, c: float) -> Figure:
     axes.plot(grid, height + grid * (g @ p), ":", color=GREY, label="what the slope promises")
     axes.plot(grid, demand, "--", color=NEWTON, label="what we demand")
     for alpha, value in zip(trials, four_rows.heights(start + trials * p), strict=True):
-        axes.plot(alpha, value, "o" if alpha == taken else "X", color=NEWTON, markersize=8)
+        marker, verdict = ("o", "pass") if alpha == taken else ("X", "fail")
+        axes.plot(alpha, value, marker, color=NEWTON, markersize=8)
+        lift = (0, 26 if alpha == taken else 8)
+        axes.annotate(verdict, (alpha, value), lift, textcoords="offset points", ha="center")
     axes.set_xticks([0, *trials], ["0", *(f"1/{1 / alpha:g}" for alpha in trials[:-1]), "1"])
-    axes.set(xlabel="Step size α", ylabel="Loss", xlim=(0, 1.04), ylim=(0, None))
-    axes.legend(loc="upper left", bbox_to_anchor=(0.19, 1.03))
+    axes.set(xlabel="Step size α", ylabel="Loss", xlim=(0, 1.04), ylim=(0, 1.12 * curve.max()))
+    axes.legend(loc="lower right")
     return figure
 
 

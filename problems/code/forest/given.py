@@ -7,8 +7,7 @@ import pandas as pd
 
 from hwlib.data import Dataset
 from hwlib.evaluation import Split, stratified_folds, stratified_split
-from hwlib.report import Markdown, count, series, text
-from hwlib.report.datasets import describe
+from hwlib.report import Markdown, count, describe, series, text
 
 TRAINING_SHARE = 0.7
 MOST_CLASSES_NAMED = 12
