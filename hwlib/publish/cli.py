@@ -160,6 +160,34 @@ def variants(
 
 
 @app.command()
+def mark(
+    submissions: Annotated[
+        Path, Argument(metavar="SUBMISSIONS", help="A folder, or Canvas's or Moodle's download.")
+    ],
+    variants: Annotated[
+        Path | None, Option(metavar="DIR", help="The folder that `hwlib variants` wrote.")
+    ] = None,
+    gradebook: Annotated[
+        Path | None, Option(metavar="FILE", help="A Canvas gradebook or Moodle worksheet to fill.")
+    ] = None,
+    item: Annotated[
+        str, Option(metavar="TITLE", help="The assignment's column in a Canvas gradebook.")
+    ] = "",
+    show_key: Annotated[
+        bool, Option("--show-key", help="Put the right values in the feedback.")
+    ] = False,
+    out: Out = Path("marks"),
+) -> None:
+    """Mark a class's submissions, and write each student's feedback.
+
+    Without --variants, they are marked against the report's own numbers.
+    """
+    from hwlib.publish.commands.mark import mark
+
+    mark(_book(), submissions, variants, gradebook, item, show_key, out)
+
+
+@app.command()
 def check(
     chapters: Annotated[list[str] | None, Argument(metavar="[CHAPTER]...")] = None,
     settings: Settings = None,
