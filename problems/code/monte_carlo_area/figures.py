@@ -12,7 +12,7 @@ from problems.code.monte_carlo_area.experiments import EXACT_AREA, ErrorCurves
 @styled
 def darts_and_share(seed: int, darts: int = 300, most: int = 30_000) -> BookFigure:
     """The first few points, beside the share of hits as more and more are thrown."""
-    figure, (left, right) = new_figure(1, 2, height=2.6, width=5.6, width_ratios=[1, 1.25])
+    figure, (left, right) = new_figure(1, 2, height=2.2, width=4.6, width_ratios=[1, 1.25])
     x, y = RRandom(seed).runif(2 * most).reshape(2, most)
     Z = in_s(x, y)
     plot_points(x[:darts], y[:darts], Z[:darts], left)

@@ -18,7 +18,7 @@ DILUTION_LEVELS = (1.2, 1.5, 2, 3, 5, 10, 30)
 @styled
 def range_circles(d: ArrayLike, guesses: dict[str, ArrayLike]) -> BookFigure:
     """A titled panel for each guess (x, y, ε): circles of radius |dᵢ − ε| about the satellites."""
-    figure, panels = new_figure(1, len(guesses), height=2.7, width=5.6, sharey=True)
+    figure, panels = new_figure(1, len(guesses), height=2.3, width=4.4, sharey=True)
     for axes, (title, theta) in zip(panels, guesses.items(), strict=True):
         x, y, epsilon = np.asarray(theta)
         _world(axes)
