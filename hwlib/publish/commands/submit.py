@@ -136,7 +136,7 @@ def _gather(book: Book, assignment: Assignment, runs: list[ChapterRun], folder: 
     source = [
         file
         for file in files_under(library)
-        if file.suffix in (".py", ".pyi", ".typed", ".lua")
+        if file.suffix in (".py", ".pyi", ".typed", ".lua", ".json")
         and not file.is_relative_to(library / "_report")
     ]
     copy_files(source, library.parent, folder)

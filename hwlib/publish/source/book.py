@@ -49,6 +49,11 @@ class Book:
     def is_bundled(self) -> bool:
         return self.root == bundled_report()
 
+    @property
+    def needs_upgrade(self) -> bool:
+        """Whether it is of format 1, with its filters in assets/ and not in an extension."""
+        return "assets/filters/panels.lua" in _strings(self.config.get("filters"))
+
     @cached_property
     def config(self) -> dict[str, Any]:
         config = load_settings(read_lines(self.root / CONFIG, self.root))
