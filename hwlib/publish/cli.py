@@ -1,5 +1,6 @@
 """The `hwlib` command. Each subcommand imports its work when called, so that help is instant."""
 
+import contextlib
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -70,8 +71,12 @@ def preview(
 ) -> None:
     """Show the site in a browser, and refresh it whenever you save."""
     from hwlib.publish.commands.preview import preview
+    from hwlib.publish.source.book import Book
+    from hwlib.publish.source.places import SourceError
 
-    preview(_book().root, port, browser)
+    with contextlib.suppress(SourceError):  # the preview shows it, and waits
+        _book()
+    preview(Book.find().root, port, browser)
 
 
 @app.command()
@@ -201,6 +206,17 @@ def check(
     check(book, [*map(book.chapter, chapters or [])] or book.chapters, settings or [], seeds, text)
 
 
+@app.command()
+def upgrade() -> None:
+    """Bring the report in this folder up to this release, keeping all that you wrote."""
+    from hwlib.publish.commands.upgrade import upgrade
+    from hwlib.publish.source.book import Book
+
+    if not (book := Book.here()):
+        raise ValueError("there is no report in this folder; `cd` to the one to upgrade")
+    upgrade(book)
+
+
 @app.command("list")
 def list_(chapter: Annotated[str | None, Argument(metavar="[CHAPTER]")] = None) -> None:
     """Show the assignments, the chapters, and their parameters."""
@@ -222,6 +238,8 @@ def _book() -> "Book":
     from hwlib.publish.source.book import Book
 
     book = Book.find()
+    if book.needs_upgrade:
+        raise ValueError("an earlier hwlib made this report; run `hwlib upgrade` here first")
     renew_extension(book.root)
     return book
 

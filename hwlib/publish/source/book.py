@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from hwlib.publish.source.chapter import Chapter, read_chapter
-from hwlib.publish.source.places import load_settings, read_lines
+from hwlib.publish.source.places import SourceError, load_settings, read_lines
 
 PACKAGE = Path(__file__).resolve().parents[2]
 CONFIG = "_quarto.yml"
@@ -58,7 +58,7 @@ class Book:
     def config(self) -> dict[str, Any]:
         config = load_settings(read_lines(self.root / CONFIG, self.root))
         if not isinstance(config.get("book"), dict) or not config["book"].get("chapters"):
-            raise ValueError(f"{self.root / CONFIG} lists no chapters under `book`")
+            raise SourceError(None, f"{self.root / CONFIG} lists no chapters under `book`")
         return config
 
     @cached_property

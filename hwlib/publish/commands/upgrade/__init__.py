@@ -15,7 +15,7 @@ from hwlib.publish.extension import renew_extension
 from hwlib.publish.files import copy_files, files_under, scratch_folder, write_whole
 from hwlib.publish.quarto.project import write_config
 from hwlib.publish.reports import files_used
-from hwlib.publish.source.book import CONFIG, Book, bundled_report
+from hwlib.publish.source.book import Book, bundled_report
 from hwlib.publish.source.chapter import Block, Chapter
 from hwlib.publish.source.modules import own_modules
 from hwlib.publish.source.places import read_lines
