@@ -10,6 +10,7 @@ GROUPS = {
     "logit": fits.logit,
     "links": fits.links,
     "softmax": fits.softmax,
+    "errors": fits.standard_errors,
     "network": network.training,
     "geometry": geometry.position_and_area,
     "others": others.other_calls,
@@ -17,7 +18,7 @@ GROUPS = {
     "build": commands.build,
     "commands": commands.other_commands,
 }
-RACES = ("logit", "links", "softmax", "network", "geometry", "others", "build")
+RACES = ("logit", "links", "softmax", "errors", "network", "geometry", "others", "build")
 
 if unknown := set(sys.argv[1:]) - GROUPS.keys():
     sys.exit(f"There is no group {min(unknown)}; choose from {', '.join(GROUPS)}")

@@ -76,6 +76,29 @@ def softmax_race(work: str, X: Any, y: Any, l2: float, target: float | None = No
     return race(work, ours, _tuned(peers, ours), WITHIN, target)
 
 
+def standard_errors() -> Iterator[str]:
+    for rows, columns in [(600, 6), (5_000, 10), (10**5, 20)]:
+        for model, classes in [("logit", 2), ("probit", 2), ("softmax", 4)]:
+            work = f"{model.title()} with standard errors, {rows:,} × {columns}"
+            yield _standard_errors_race(work, model, *table(rows, columns, classes))
+
+
+def _standard_errors_race(work: str, model: str, X: np.ndarray, y: np.ndarray) -> str:
+    """Both sides use the observed information, which is what statsmodels' models give."""
+    design = sm.add_constant(X)
+    peer = {"logit": sm.Logit, "probit": sm.Probit, "softmax": sm.MNLogit}[model]
+
+    def ours() -> Any:
+        fit = fit_softmax(X, y) if model == "softmax" else fit_binary(X, y, link=model)
+        return fit.params, fit.standard_errors("observed")
+
+    def theirs(tol: float) -> Any:
+        fit = peer(y, design).fit(disp=0, tol=tol)
+        return fit.params, fit.bse
+
+    return race(work, ours, _tuned({peer.__name__: theirs}, ours), WITHIN, 2)
+
+
 def _tuned(peers: dict[str, Any], ours: Call) -> dict[str, Call]:
     answer = ours()
     return {name: on_best_threads(at_loosest(peer, answer, WITHIN)) for name, peer in peers.items()}

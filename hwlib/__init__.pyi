@@ -12,6 +12,7 @@ from .optim import SGD as SGD
 from .optim import Backtracking as Backtracking
 from .optim import GradientDescent as GradientDescent
 from .optim import Newton as Newton
+from .optim import QuasiNewton as QuasiNewton
 from .spirals import make_spirals as make_spirals
 
 __all__: list[str]

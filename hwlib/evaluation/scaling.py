@@ -7,19 +7,28 @@ import numpy as np
 import pandas as pd
 
 from hwlib.models.inputs.frames import as_pandas
+from hwlib.models.numerics.scaling import Scaling
 from hwlib.wording import quote
 
 
 @dataclass(frozen=True, eq=False)
-class Standardiser:
+class Standardiser(Scaling):
     """z = (x − mean) / sd. Make one with `Standardiser.fit(X_train)`, then call it on any rows.
 
     Of a DataFrame, the numeric `columns` are scaled, by name, and the others are kept.
     """
 
-    mean: np.ndarray
-    sd: np.ndarray
     columns: list[Any] | None = None
+
+    @property
+    def mean(self) -> np.ndarray:
+        """Each column's mean."""
+        return self.centre
+
+    @property
+    def sd(self) -> np.ndarray:
+        """Each column's population SD."""
+        return self.scale
 
     @classmethod
     def fit(cls, X: Any) -> Self:
@@ -47,9 +56,9 @@ class Standardiser:
             values = np.asarray(X, dtype=float)
             if self.mean.ndim and values.shape[-1:] != self.mean.shape:
                 raise ValueError(f"X has the shape {values.shape}. Give {len(self.sd)} columns.")
-            return (values - self.mean) / self.sd
+            return super().__call__(values)
         if absent := [name for name in self.columns if name not in X]:
             raise ValueError(f"X lacks the column {quote(absent[0])}. Give the training columns.")
-        scaled = (X[self.columns].to_numpy(dtype=float) - self.mean) / self.sd
+        scaled = super().__call__(X[self.columns].to_numpy(dtype=float))
         parts = [pd.DataFrame(scaled, X.index, self.columns), X.drop(columns=self.columns)]
         return pd.concat(parts, axis=1)[X.columns]

@@ -1,19 +1,22 @@
 """Binary regression: P(y = 1 | x) = F(xᵀθ), for any CDF F."""
 
+from functools import partial
 from numbers import Real
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from hwlib.models.fit import LinearFit
 from hwlib.models.inputs.design import Design, check_paired
 from hwlib.models.inputs.labels import as_labels, encode_labels
-from hwlib.models.links import Link, get_link
+from hwlib.models.links import LINKS, get_link
 from hwlib.models.numerics.blocks import Matrix, weighted_gram
-from hwlib.models.objective import LinearObjective, Problem, checked_data
-from hwlib.models.solve import DEFAULT_OPTIMIZER, Model, Solution, solve
+from hwlib.models.objective import LinearObjective
+from hwlib.models.problem import Problem
+from hwlib.models.solve import DEFAULT_OPTIMIZER, solve
 from hwlib.models.starts.multistart import promising_starts
-from hwlib.optim import Optimizer
+from hwlib.models.starts.scoring import scoring_start
+from hwlib.optim import Optimizer, Result
 from hwlib.wording import quote_list
 
 SIGNS = np.array([-1.0, 1.0])  # of the first class and the second
@@ -40,11 +43,13 @@ class BinaryObjective(LinearObjective):
     def __init__(
         self, X: Any, y: Any, *, link: Any = "logit", l2: float = 0.0, intercept: bool = True
     ) -> None:
-        super().__init__(X, y, l2, intercept)
-        _check_two(self.classes)
         self.link = get_link(link)
-        self.penalty = self.problem.penalty
-        self.outcomes = SIGNS.take(self.problem.data.codes)
+        super().__init__(X, y, l2, intercept)
+
+    def _bind(self, problem: Problem) -> None:
+        _check_two(problem.data.classes)
+        super()._bind(problem)
+        self.penalty, self.outcomes = problem.penalty, SIGNS.take(problem.data.codes)
 
     def loss_and_gradient(
         self, theta: np.ndarray, X: Matrix, sign: np.ndarray
@@ -54,12 +59,7 @@ class BinaryObjective(LinearObjective):
         loss, slope = self.link.loss_and_slope(eta, sign)
         return loss.sum(), slope @ X
 
-    def loss_hessian(
-        self,
-        theta: np.ndarray,
-        X: Matrix,
-        sign: np.ndarray,
-    ) -> np.ndarray:
+    def loss_hessian(self, theta: np.ndarray, X: Matrix, sign: np.ndarray) -> np.ndarray:
         """XᵀWX, where W is diagonal with entries ℓ″(ηᵢ)."""
         eta = theta @ X.T
         return weighted_gram(X, self.link.curvature(eta, sign))
@@ -72,6 +72,25 @@ class BinaryObjective(LinearObjective):
 
         return self._mean(information, theta) + self.penalty
 
+    def canonical(self) -> Self:
+        """The logit objective of the same problem."""
+        return self if self.link.name == "logit" else self.of(self.problem, link=LINKS["logit"])
+
+    def from_logit(self, theta: np.ndarray) -> np.ndarray:
+        """θ stretched and shifted, so that F matches the logit's value and slope at its median."""
+        if self.link.name == "logit":
+            return theta
+        theta = theta / (4 * np.exp(self.link.log_pdf(np.array(self.link.median))))
+        if self.problem.intercept:
+            theta[0] += self.link.median / self.problem.basis.to_user[0, 0]
+        return theta
+
+    def further_starts(self, even: np.ndarray) -> list[np.ndarray]:
+        """Unless the likelihood is concave: where R and statsmodels end, and the best of many."""
+        if self.link.concave:
+            return []
+        return [scoring_start(self, self.link), *promising_starts(self, self.link, even)]
+
 
 class BinaryFit(LinearFit):
     """The result of `fit_binary`. It models the probability of `classes[1]` through its `link`.
@@ -79,9 +98,9 @@ class BinaryFit(LinearFit):
     `params` and `bse` are vectors. See `LinearFit` for the rest.
     """
 
-    def __init__(self, solution: Solution, link: Link) -> None:
-        super().__init__(solution)
-        self.link = link
+    def __init__(self, objective: BinaryObjective, result: Result) -> None:
+        super().__init__(objective, result)
+        self.link = objective.link
 
     @property
     def title(self) -> str:
@@ -135,26 +154,17 @@ def fit_binary(
     asks for the stopped fit.
     """
     link = get_link(link)
-    data = checked_data(X, y, l2, intercept)
-    _check_two(data.classes)
-
-    def logit(problem: Problem) -> BinaryObjective:
-        return BinaryObjective(problem, None)
-
-    model = Model(
-        objective=lambda problem: BinaryObjective(problem, None, link=link),
-        starts=lambda objective: _starts(objective, link),
-        canonical=None if link.name == "logit" else logit,
+    return solve(
+        X,
+        y,
+        model=partial(BinaryObjective.of, link=link),
+        report=BinaryFit,
+        convex=link.concave,
+        l2=l2,
+        intercept=intercept,
+        optimizer=optimizer,
+        allow_separation=allow_separation,
     )
-    return BinaryFit(solve(data, model, l2, intercept, optimizer, allow_separation), link)
-
-
-def _starts(objective: LinearObjective, link: Link) -> list[np.ndarray]:
-    """First the coefficients that give every row a probability of 1/2; then any others."""
-    even, basis = np.zeros(objective.size), objective.problem.basis
-    if basis.intercept:
-        even[0] = link.median / basis.to_user[0, 0]
-    return [even] if link.concave else [even, *promising_starts(objective, link, even)]
 
 
 def _check_two(classes: np.ndarray) -> None:

@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
-from scipy.linalg.lapack import dposv
+from scipy.linalg.lapack import dpotrf, dtrtri
 
-from hwlib.models.solve import Solution
+from hwlib.models.objective import LinearObjective
 from hwlib.models.summary import summarise
-from hwlib.optim import Status
+from hwlib.optim import Result, Status
 from hwlib.summary import Summary
 
 if TYPE_CHECKING:
@@ -29,18 +29,16 @@ class LinearFit(ABC):
     - `value`: the objective, mean loss + (l2/2)‖weights‖².
     - `classes`: the sorted labels. `design`: how X was encoded.
     - `converged`, `status`, `iterations`, `trace`: how the optimiser fared. The trace's steps
-      and gradient norms are those of the conditioned problem; its iterates are like `params`.
-      The default optimiser begins from a good guess, not from zero; on a long table, every
-      optimiser begins from the fit to a sample of the rows. The default optimiser also ends
-      with one short step that is not in the trace.
+      and gradient norms are those of the whitened problem; its iterates are like `params`.
+      `QuasiNewton`, the default, begins from a good guess, and ends with one short step that is
+      not in the trace. On a long table, every optimiser begins from a fit to some of the rows.
     """
 
-    def __init__(self, solution: Solution) -> None:
-        self._objective, result = solution
-        self._x = result.x
-        problem = self._objective.problem
+    def __init__(self, objective: LinearObjective, result: Result) -> None:
+        self._objective, self._x, problem = objective, result.x, objective.problem
+        self._owns_data = problem.detach()  # standard errors are worked out on request
         self.design, self.classes = problem.data.design, problem.data.classes
-        self.intercept, self.l2, self.nobs = problem.basis.intercept, problem.l2, solution[0].rows
+        self.intercept, self.l2, self.nobs = problem.intercept, problem.l2, objective.rows
         self.params = self._in_user_units(result.x)
         self.value, self.status, self.trace = result.value, result.status, result.trace
         self.converged, self.iterations = result.converged, result.iterations
@@ -102,8 +100,8 @@ class LinearFit(ABC):
 
         The two agree for the logit and the softmax. With a penalty, n times its Hessian is added
         first, which gives the approximate posterior covariance under the matching normal prior.
-        It is worked out on request, and a large X is not copied: ValueError is raised if X has
-        been overwritten since the fit.
+        It is worked out on request, and an array of over 2²¹ cells is not copied: ValueError is
+        raised if that has been overwritten since the fit.
         """
         if information not in ("expected", "observed"):
             raise ValueError(f'information must be "expected" or "observed", not {information!r}.')
@@ -111,14 +109,18 @@ class LinearFit(ABC):
         if self.separated or not math.isfinite(self.value):
             return unknown
         with np.errstate(all="ignore"):
-            kept = objective.problem.formed is not None
-            if not kept and not math.isclose(objective.value(self._x), self.value, rel_tol=1e-10):
+            value = self.value if self._owns_data else objective.value(self._x)
+            if not math.isclose(value, self.value, rel_tol=1e-10):
                 raise ValueError("X has been changed since the fit: refit to get standard errors.")
             expected = information == "expected"
             hessian = (objective.expected_hessian if expected else objective.hessian)(self._x)
-        to_user = np.kron(np.eye(len(self.classes) - 1), objective.problem.basis.to_user)
-        _, solved, failed = dposv(self.nobs * hessian, to_user.T)
-        return unknown if failed else to_user @ solved
+        factor, failed = dpotrf(self.nobs * hessian)
+        if failed:
+            return unknown
+        to_user = objective.problem.basis.to_user
+        blocks = dtrtri(factor)[0].reshape(-1, len(to_user), len(factor))
+        root = (to_user @ blocks).reshape(factor.shape)
+        return root @ root.T
 
     def summary(self) -> Summary:
         """The coefficients and how the fit went, to print or to display in a notebook."""

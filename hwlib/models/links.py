@@ -21,10 +21,15 @@ class Link(ABC):
 
     name: str
     concave = False  # whether the log-likelihood is known to be concave
-    median = 0.0
+    quartiles = (-1.0, 0.0, 1.0)  # the outer two only guide a start, so they may be rough
 
     def __repr__(self) -> str:
         return f"<{self.name} link>"
+
+    @property
+    def median(self) -> float:
+        """The η at which both outcomes are equally likely."""
+        return self.quartiles[1]
 
     @abstractmethod
     def log_cdf(self, t: Array) -> Array:
@@ -96,13 +101,18 @@ class Logit(Link):
 
     def loss_and_slope(self, eta: Array, sign: Array) -> tuple[Array, Array]:
         """ℓ = −log σ(±η), and ℓ′ = σ(η) − y, which is ±(P − 1)."""
-        log_p = self.log_cdf(sign * eta)
-        return -log_p, sign * np.expm1(log_p)
+        t = sign * eta
+        odds = np.exp(-np.abs(t))  # of the less likely outcome, so they cannot overflow
+        missed = np.maximum(t < 0, odds) / (1.0 + odds)  # 1 − P, whose numerator is 1 if t < 0
+        return np.log1p(odds) - np.minimum(t, 0.0), -sign * missed
 
     def curvature(self, eta: Array, sign: Array) -> Array:
         """ℓ″ = σ(η) (1 − σ(η)), whatever the outcome."""
         odds = np.exp(-np.abs(eta))
         return odds / np.square(1.0 + odds)
+
+    def information(self, eta: Array) -> Array:
+        return self.curvature(eta, eta)
 
 
 class Probit(Link):
@@ -121,10 +131,13 @@ class Probit(Link):
         return -t
 
     def loss_and_slope(self, eta: Array, sign: Array) -> tuple[Array, Array]:
-        """ℓ and ℓ′ = ∓φ/Φ, by the scaled error function, which cannot underflow."""
+        """ℓ and ℓ′ = ∓φ/Φ. Far on the wrong side, the scaled error function keeps its digits."""
         t = sign * eta
-        ratio = np.sqrt(2 / np.pi) / special.erfcx(-t / np.sqrt(2))
-        return -self.log_cdf(t), -sign * ratio
+        log_p, far = self.log_cdf(t), t < -10
+        ratio = np.exp(np.minimum(self.log_pdf(t) - log_p, 10.0))
+        if far.any():
+            ratio = np.where(far, np.sqrt(2 / np.pi) / special.erfcx(-t / np.sqrt(2)), ratio)
+        return -log_p, -sign * ratio
 
     def curvature(self, eta: Array, sign: Array) -> Array:
         """ℓ″. Far on the wrong side the general formula cancels, and ℓ″ → 1."""
@@ -153,12 +166,17 @@ class Cauchit(Link):
         angle = np.pi * np.exp(log_p)
         return -log_p, -sign / (angle + angle * eta * eta)
 
+    def information(self, eta: Array) -> Array:
+        angle, spread = np.arctan2(1.0, np.abs(eta)), 1 + eta * eta  # π × the smaller tail, 1/πf
+        return 1 / (angle * spread) / ((np.pi - angle) * spread)
+
 
 class Cloglog(Link):
     """F(t) = 1 − exp(−eᵗ), the complementary log-log link."""
 
     name = "cloglog"
     concave = True
+    quartiles = tuple(np.log(-np.log([0.75, 0.5, 0.25])))
 
     def log_cdf(self, t: Array) -> Array:
         rate = _exp(t)
@@ -199,10 +217,12 @@ class DistributionLink(Link):
         self._distribution = distribution
         family = getattr(distribution, "dist", distribution)
         self.name = getattr(family, "name", type(family).__name__)
+        # SciPy's newer distribution classes have their own names for this and for `logsf`.
+        quantile = distribution.ppf if hasattr(distribution, "ppf") else distribution.icdf
         try:
-            self.median = float(distribution.median())
+            self.quartiles = tuple(float(quantile(p)) for p in (0.25, 0.5, 0.75))
         except TypeError:
-            self.median = np.nan
+            self.quartiles = (np.nan,) * 3
         if not np.isfinite(self.median):
             raise ValueError(
                 f"The link {self.name} needs one valid value for each of its parameters, "
@@ -213,7 +233,6 @@ class DistributionLink(Link):
         return self._distribution.logcdf(t)
 
     def log_sf(self, t: Array) -> Array:
-        # SciPy's newer distribution classes have their own name for it.
         law = self._distribution
         return law.logsf(t) if hasattr(law, "logsf") else law.logccdf(t)
 

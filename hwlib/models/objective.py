@@ -2,53 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
 import numpy as np
 
-from hwlib.checks import check_number
-from hwlib.models.inputs.design import Data, prepare
-from hwlib.models.numerics.blocks import WIDE, Matrix, row_blocks
+from hwlib.models.numerics.blocks import Matrix, row_blocks
 from hwlib.models.numerics.whitening import Basis
+from hwlib.models.problem import Problem, encode
 
-MAX_PARAMETERS = 8_000
-# Up to this size it is quickest to form the conditioned matrix once and keep it.
-KEPT_CELLS = 2**20
-
-
-class Problem:
-    """Encoded data in some basis, with the penalty written as a matrix in that basis."""
-
-    def __init__(self, data: Data, basis: Basis, l2: float) -> None:
-        self.data, self.basis, self.l2 = data, basis, float(l2)
-        weights = basis.to_user[int(basis.intercept) :]
-        self.penalty = self.l2 * (weights.T @ weights) if l2 else np.zeros(basis.to_user.shape)
-        is_kept = data.matrix.size <= KEPT_CELLS and not (len(weights) > WIDE and basis.gentle)
-        self.formed = basis.form(data.matrix) if is_kept else None
-
-    def take(self, rows: np.ndarray | slice) -> Matrix:
-        """Some rows of the matrix."""
-        if self.formed is not None:
-            return self.formed[rows]
-        return self.basis.view(self.data.matrix[rows])
-
-
-def checked_data(X: Any, y: Any, l2: float, intercept: bool) -> Data:
-    """`prepare`, with the checks that every linear classifier adds."""
-    check_number("l2", l2, zero=True)
-    if intercept not in (True, False):
-        raise ValueError(f"intercept must be True or False, not {intercept!r}.")
-    # Only a penalty can give a coefficient to a category that no row has.
-    data = prepare(X, y, intercept=intercept, unused_levels=l2 > 0)
-    terms, classes = data.matrix.shape[1] + intercept, len(data.classes)
-    if terms == 0:
-        raise ValueError("X has no columns and there is no intercept: there is nothing to fit.")
-    if terms * (classes - 1) > MAX_PARAMETERS:
-        raise ValueError(
-            f"{terms:,} terms and {classes} classes make {terms * (classes - 1):,} coefficients, "
-            f"and the limit is {MAX_PARAMETERS:,}: use fewer columns or classes."
-        )
-    return data
+# Below this many multiplications, a Hessian costs less than the steps that it saves.
+CHEAP_HESSIAN = 1e7
+# With fewer rows, the Hessian of a sample is worse than a guess.
+ROWS_PER_PARAMETER = 40
 
 
 class LinearObjective(ABC):
@@ -62,15 +28,28 @@ class LinearObjective(ABC):
     outcomes: np.ndarray
 
     def __init__(self, X: Any, y: Any, l2: float, intercept: bool) -> None:
-        if not isinstance(X, Problem):
-            data = checked_data(X, y, l2, intercept)
-            X = Problem(data, Basis.identity(data.matrix.shape[1], bool(intercept)), l2)
-        self.problem: Problem = X
-        self.classes = X.data.classes
-        self.rows, self.terms = len(X.data.codes), len(X.penalty)
+        data = encode(X, y, l2, intercept)
+        self._bind(Problem(data, Basis.identity(data.matrix.shape[1], bool(intercept)), l2))
+
+    @classmethod
+    def of(cls, problem: Problem, **settings: Any) -> Self:
+        """The objective of a problem that is already encoded."""
+        objective = cls.__new__(cls)
+        vars(objective).update(settings)
+        objective._bind(problem)
+        return objective
+
+    def _bind(self, problem: Problem) -> None:
+        self.problem, self.classes = problem, problem.data.classes
+        self.rows, self.terms = len(problem.data.codes), len(problem.penalty)
         self.size = self.terms * (len(self.classes) - 1)
+        self.hessian_is_costly = self.rows * self.size**2 > CHEAP_HESSIAN
         # A block's scores and pairwise class weights must fit in the cache beside it.
         self.row_blocks = row_blocks(self.rows, self.terms + len(self.classes) ** 2 // 4)
+        self.sample: Self | None = None  # the same objective on the rows to fit first
+        if problem.sample:
+            self.sample = copy(self)
+            self.sample._bind(problem.sample)
 
     @abstractmethod
     def loss_and_gradient(
@@ -88,7 +67,8 @@ class LinearObjective(ABC):
 
     def value_and_gradient(self, theta: np.ndarray) -> tuple[float, np.ndarray]:
         """The mean loss plus ½ θᵀΛθ, and the mean gradient plus Λθ."""
-        shrinkage = self.penalty.dot(self._checked(theta))
+        theta = self._checked(theta)
+        shrinkage = self.penalty.dot(theta)
         value, gradient = float(shrinkage.dot(theta)) / 2, shrinkage
         for X, y in self.blocks():
             loss, loss_gradient = self.loss_and_gradient(theta, X, y)
@@ -103,6 +83,31 @@ class LinearObjective(ABC):
     def expected_hessian(self, theta: np.ndarray) -> np.ndarray:
         """The Hessian averaged over the outcomes that the model predicts."""
         return self.hessian(theta)
+
+    def rough_hessian(self, theta: np.ndarray) -> np.ndarray:
+        """A cheap likeness of the Hessian: that of a sample of the rows, or else a guess.
+
+        The guess is the softmax's where every row gives each class its share π. In the whitened
+        basis that is 4 (diag π − ππᵀ) ⊗ I.
+        """
+        if not (self.hessian_is_costly and self.problem.basis.whitens):
+            return self.hessian(theta)
+        if self.sample and self.sample.rows >= ROWS_PER_PARAMETER * self.size:
+            return self.sample.hessian(theta)
+        shares = np.bincount(self.problem.data.codes)[1:] / self.rows
+        return np.kron(4 * (np.diag(shares) - np.outer(shares, shares)), np.eye(self.terms))
+
+    def canonical(self) -> Self:
+        """The logit or softmax objective of the same problem."""
+        return self
+
+    def from_logit(self, theta: np.ndarray) -> np.ndarray:
+        """Whitened coefficients that predict about what θ does in the `canonical` objective."""
+        return theta
+
+    def further_starts(self, even: np.ndarray) -> list[np.ndarray]:
+        """Starts for other local minima, given the one at which all classes are equally likely."""
+        return []
 
     def batch_gradient(self, theta: np.ndarray, batch: np.ndarray) -> np.ndarray:
         """The mean gradient of the rows in `batch`, plus Λθ."""

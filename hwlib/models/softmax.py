@@ -6,8 +6,9 @@ import numpy as np
 
 from hwlib.models.fit import LinearFit
 from hwlib.models.numerics.blocks import Matrix, weighted_grams
-from hwlib.models.objective import LinearObjective, checked_data
-from hwlib.models.solve import DEFAULT_OPTIMIZER, Model, solve
+from hwlib.models.objective import LinearObjective
+from hwlib.models.problem import Problem
+from hwlib.models.solve import DEFAULT_OPTIMIZER, solve
 from hwlib.optim import Optimizer
 
 
@@ -49,6 +50,9 @@ class SoftmaxObjective(LinearObjective):
 
     def __init__(self, X: Any, y: Any, *, l2: float = 0.0, intercept: bool = True) -> None:
         super().__init__(X, y, l2, intercept)
+
+    def _bind(self, problem: Problem) -> None:
+        super()._bind(problem)
         K = len(self.classes)
         centring = np.eye(K - 1) - 1 / K
         blocks = centring[:, None, :, None] * self.problem.penalty[:, None, :]
@@ -62,19 +66,23 @@ class SoftmaxObjective(LinearObjective):
 
     def scores(self, theta: np.ndarray, X: Matrix) -> np.ndarray:
         """Classes × rows: xᵢᵀθₖ, where the first class has θ₀ = 0."""
-        first = np.zeros(self.terms)
-        return np.concatenate([first, theta]).reshape(-1, self.terms) @ X.T
+        others = theta.reshape(-1, self.terms) @ X.T
+        return np.concatenate([np.zeros((1, others.shape[1])), others])
 
     def loss_and_gradient(
         self, theta: np.ndarray, X: Matrix, y: np.ndarray
     ) -> tuple[float, np.ndarray]:
         """−Σ log p(yᵢ), and its gradient Σ (pᵢₖ − [yᵢ = k]) xᵢ for each k ≥ 1."""
-        log_p = log_softmax(self.scores(theta, X), axis=0)
+        scores = self.scores(theta, X)
+        scores -= scores.max(axis=0)
         own = y * len(y) + np.arange(len(y))  # where each row's own class lies
-        log_p_own = log_p.take(own)
-        residuals = np.exp(log_p)
-        residuals.reshape(-1)[own] = np.expm1(log_p_own)  # p − 1, to full accuracy
-        return -log_p_own.sum(), (residuals[1:] @ X).ravel()
+        odds = np.exp(scores)
+        own_odds = odds.take(own)
+        odds.put(own, 0.0)
+        rivals = odds.sum(axis=0)  # apart from the row's own class, so 1 − p keeps its digits
+        odds.put(own, -rivals)
+        loss = np.log1p(rivals + (own_odds - 1)) - scores.take(own)
+        return loss.sum(), (odds[1:] / (rivals + own_odds) @ X).ravel()
 
     def loss_hessian(self, theta: np.ndarray, X: Matrix, y: np.ndarray) -> np.ndarray:
         """Block (j, k) is XᵀWX, where W has entries pᵢⱼ ([j = k] − pᵢₖ)."""
@@ -135,6 +143,14 @@ def fit_softmax(
     With two classes, this is `fit_binary` at half the `l2`. X, the other options and the errors
     raised are as for `fit_binary`; y holds two or more labels of any kind.
     """
-    data = checked_data(X, y, l2, intercept)
-    model = Model(objective=lambda problem: SoftmaxObjective(problem, None))
-    return SoftmaxFit(solve(data, model, l2, intercept, optimizer, allow_separation))
+    return solve(
+        X,
+        y,
+        model=SoftmaxObjective.of,
+        report=SoftmaxFit,
+        convex=True,
+        l2=l2,
+        intercept=intercept,
+        optimizer=optimizer,
+        allow_separation=allow_separation,
+    )

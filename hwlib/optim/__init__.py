@@ -7,6 +7,7 @@ from .line_search import Backtracking
 from .newton import Newton, newton_direction
 from .objective import BatchObjective, FunctionObjective, Objective, SecondOrderObjective
 from .optimizer import Optimizer
+from .quasi_newton import QuasiNewton
 from .result import Result, Status, Trace
 from .sgd import SGD
 
@@ -20,6 +21,7 @@ __all__ = [
     "Newton",
     "Objective",
     "Optimizer",
+    "QuasiNewton",
     "Result",
     "SecondOrderObjective",
     "Status",

@@ -1,6 +1,7 @@
-"""Step rules: how far to go along a direction."""
+"""Step rules: how far to go along a direction. Any rule serves any method."""
 
 from dataclasses import dataclass
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 
@@ -15,6 +16,31 @@ ROUNDING = 16 * float(np.finfo(float).eps)
 UNSEEN_DECREASE = 1e-12
 
 
+class StepRule(Protocol):
+    """A way to choose the step size α. It is `adaptive` if it looks at f to do so."""
+
+    adaptive: ClassVar[bool]
+
+    def search(self, run: Run, point: Point, p: np.ndarray) -> tuple[Point, float]:
+        """The point x + αp, and α."""
+
+
+@dataclass(frozen=True)
+class FixedStep:
+    """α = `size`, whatever f does."""
+
+    size: float = 1.0
+
+    adaptive: ClassVar[bool] = False
+
+    def __post_init__(self) -> None:
+        check_number("step", self.size)
+
+    def search(self, run: Run, point: Point, p: np.ndarray) -> tuple[Point, float]:
+        """The point x + αp, and α."""
+        return run.evaluate(point.x + float(self.size) * p), self.size
+
+
 @dataclass(frozen=True)
 class Backtracking:
     """Start at α = `initial`; multiply by `rho` until f(x + αp) ≤ f(x) + c α ∇f(x)ᵀp.
@@ -26,6 +52,8 @@ class Backtracking:
     rho: float = 0.5
     c: float = 1e-4
     initial: float = 1.0
+
+    adaptive: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
         check_number("rho", self.rho, below=1)
@@ -47,13 +75,6 @@ class Backtracking:
                 raise Stop(Status.STALLED)
 
 
-def take_step(
-    rule: Backtracking | float,
-    run: Run,
-    point: Point,
-    direction: np.ndarray,
-) -> tuple[Point, float]:
-    """Move along `direction` by a line search, or by a fixed step size."""
-    if isinstance(rule, Backtracking):
-        return rule.search(run, point, direction)
-    return run.evaluate(point.x + float(rule) * direction), rule
+def step_rule(setting: Any) -> StepRule:
+    """The rule that a setting stands for: a number is a fixed step."""
+    return setting if hasattr(setting, "search") else FixedStep(setting)

@@ -10,7 +10,7 @@ from scipy.linalg.lapack import dposv, dpotrf
 
 from hwlib.checks import check_number
 
-from .line_search import UNSEEN_DECREASE, Backtracking, take_step
+from .line_search import UNSEEN_DECREASE, Backtracking, FixedStep, StepRule
 from .optimizer import Optimizer
 from .result import Result, Status
 from .run import Point, Run, Stop
@@ -28,19 +28,24 @@ class Newton(Optimizer):
     not depend on the units of x.
     """
 
-    line_search: Backtracking | None = field(default_factory=Backtracking)
+    line_search: StepRule | None = field(default_factory=Backtracking)
     max_iter: int = 100
     tol: float = 1e-16
 
     needs = ("hessian",)
 
     def __post_init__(self) -> None:
-        if not isinstance(self.line_search, Backtracking | None):
+        if not hasattr(self.step_rule, "search"):
             raise ValueError(
                 f"line_search must be Backtracking(rho, c) or None, not {self.line_search!r}."
             )
         self._check_count("max_iter", lowest=0)
         check_number("tol", self.tol, zero=True)
+
+    @property
+    def step_rule(self) -> StepRule:
+        """The line search, or full steps."""
+        return FixedStep(1.0) if self.line_search is None else self.line_search
 
     def iterate(self, run: Run, point: Point) -> Status:
         """Take Newton steps until the predicted decrease is negligible."""
@@ -50,7 +55,7 @@ class Newton(Optimizer):
             predicted_decrease = -point.gradient.dot(direction) / 2
             if predicted_decrease <= self.tol:
                 return kind_of_stationary_point(hessian)
-            point, step = take_step(self.line_search or 1.0, run, point, direction)
+            point, step = self.step_rule.search(run, point, direction)
             run.record(point, step)
         return Status.ITERATION_LIMIT
 
@@ -73,20 +78,23 @@ class Newton(Optimizer):
 
 
 def newton_direction(hessian: np.ndarray, gradient: np.ndarray) -> np.ndarray:
-    """Solve H p = −g, by Cholesky factorisation.
-
-    If H is not positive definite, that p may point uphill. Each eigenvalue is
-    then replaced by its size, kept away from 0, so that p always descends.
-    """
+    """Solve H p = −g, by Cholesky factorisation, with H made positive definite if it is not."""
     _, direction, failed = dposv(hessian, -gradient)  # LAPACK's Cholesky solver
     if not failed and np.isfinite(direction).all():
         return direction
+    return np.linalg.solve(positive_definite(hessian, np.abs(gradient).max()), -gradient)
+
+
+def positive_definite(hessian: np.ndarray, scale: float = 0.0) -> np.ndarray:
+    """H with each eigenvalue replaced by its size, so that −H⁻¹g always points downhill.
+
+    No size is left negligible beside the largest, or beside `scale`.
+    """
     if not np.isfinite(hessian).all():
         raise Stop(Status.NOT_FINITE)
     curvatures, axes = np.linalg.eigh(hessian)
     sizes = np.abs(curvatures)
-    sizes = np.maximum(sizes, FLAT * max(sizes.max(), np.abs(gradient).max()) or 1)
-    return -axes @ (axes.T @ gradient / sizes)
+    return axes * np.maximum(sizes, FLAT * max(sizes.max(), scale) or 1) @ axes.T
 
 
 def kind_of_stationary_point(hessian: np.ndarray) -> Status:

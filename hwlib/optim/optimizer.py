@@ -1,8 +1,9 @@
 """What all the optimisers share: `minimize`."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,6 +15,18 @@ from .result import Result, Status
 from .run import Point, Run, Stop
 
 
+class Stage(NamedTuple):
+    """Part of a run: `length` iterations of `optimizer`, for a problem whose curvature is 1.
+
+    Its steps should be multiplied by `step_factor`, and may be shortened if they are `tentative`.
+    """
+
+    optimizer: "Optimizer"
+    length: int = 0
+    step_factor: float = 1.0
+    tentative: bool = False
+
+
 @dataclass(frozen=True)
 class Optimizer(ABC):
     """A method and its settings. It holds no state, so one object serves many runs.
@@ -22,7 +35,8 @@ class Optimizer(ABC):
     """
 
     keep_iterates: bool = field(default=False, kw_only=True, repr=False)
-    needs: ClassVar[tuple[str, ...]] = ()
+    needs: ClassVar[tuple[str, ...]] = ()  # of the objective, beyond its value and gradient
+    warm_start: ClassVar[bool] = False  # whether a fit should always start it from a good guess
 
     def minimize(self, objective: Objective, start: ArrayLike) -> Result:
         """Minimise `objective` from the vector `start`, which is left unchanged.
@@ -50,6 +64,10 @@ class Optimizer(ABC):
     @abstractmethod
     def iterate(self, run: Run, point: Point) -> Status:
         """The method's loop: step from `point`, record each step, and say why it stopped."""
+
+    def stages(self, rows: int) -> Iterator[Stage]:
+        """The run in parts, between which a caller may precondition an objective of `rows` rows."""
+        yield Stage(self)
 
     def _check_count(self, name: str, lowest: int = 1) -> None:
         object.__setattr__(self, name, whole_number(name, getattr(self, name), lowest))

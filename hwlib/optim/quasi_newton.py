@@ -1,100 +1,98 @@
-"""Newton's method with fewer Hessians, for problems where they are most of the cost."""
+"""Newton's method with few Hessians, which are most of its cost."""
 
 import math
 from collections import deque
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dpotrs
 
-from .line_search import take_step
-from .newton import Newton, newton_direction
+from .newton import Newton, kind_of_stationary_point, positive_definite
 from .result import Status
 from .run import Point, Run
 
-# A Hessian costs about as much as one step for every so many parameters.
-PARAMETERS_PER_STEP = 12
-# No Hessian is needed while each step shrinks the gradient by this factor.
-GOOD_PROGRESS = 0.25
 STEPS_REMEMBERED = 20
-# A guess may overstate the curvature, and so understate the decrease that remains.
-DISTRUST = 1e3
-
-Steer = Callable[[np.ndarray], np.ndarray]  # from a gradient g to a direction, about −H⁻¹g
-
-
-def steer_by(hessian: np.ndarray) -> Steer:
-    """Newton's direction for this Hessian, which is factorised only once.
-
-    If it curves down, all its curvatures are raised until the lowest has changed sign.
-    """
-    factor, failed = dpotrf(hessian)
-    if failed and np.isfinite(hessian).all():
-        lowest = np.linalg.eigvalsh(hessian)[0]
-        factor, failed = dpotrf(hessian + 2 * abs(lowest) * np.eye(len(hessian)))
-    if failed or not math.isfinite(factor.trace()):
-        return partial(newton_direction, hessian)
-    return lambda gradient: dpotrs(factor, -gradient)[0]
+# A Hessian costs about as much as one step for every so many parameters. It is worth taking
+# unless steps of the same cost would shrink the gradient by this factor.
+PARAMETERS_PER_STEP, WORTH_OF_HESSIAN = 12, 1e-3
+# The last step is not tested. It may be longer if steps shrink the gradient by more than this.
+SWIFT = 0.05
+# One huge value in the data can supply so much curvature that the predicted decrease is tiny far
+# from the minimum. The gradient gives that away, so ‖∇f‖² must be below this many times `tol` too.
+GRADIENT_SLACK = 1e4
 
 
-class Course:
-    """A steer, corrected by how the gradient changed over the latest steps: the L-BFGS recursion.
+class InverseHessian:
+    """H⁻¹ for one Hessian, corrected by how the gradient changed in the steps since: L-BFGS."""
 
-    Values and gradients are always exact, so an old or rough Hessian leads to the same minimum.
-    If the steer `is_guess`, only its shape is used, and the steps set its size.
-    """
+    def __init__(self, hessian: np.ndarray) -> None:
+        self.factor, failed = dpotrf(hessian)  # Cholesky
+        self.curves_up = not failed and math.isfinite(np.vdot(self.factor, hessian))
+        if not self.curves_up:
+            self.factor, _ = dpotrf(positive_definite(hessian))
+        self.steps, self.scale = 0, 1.0
+        self.history: deque[tuple[np.ndarray, np.ndarray, float]] = deque(maxlen=STEPS_REMEMBERED)
 
-    def __init__(self, steer: Steer, is_guess: bool = False) -> None:
-        self.reset(steer, is_guess)
-
-    def reset(self, steer: Steer, is_guess: bool = False) -> None:
-        """Forget the steps so far, and follow this steer."""
-        self.steer, self.is_guess, self.steps, self._scale = steer, is_guess, 0, 1.0
-        self._history: deque[tuple[np.ndarray, np.ndarray, float]] = deque(maxlen=STEPS_REMEMBERED)
-
-    def learn(self, before: Point, after: Point) -> None:
-        """Take account of one step."""
+    def update(self, s: np.ndarray, y: np.ndarray) -> None:
+        """Take account of a move s, which changed the gradient by y."""
         self.steps += 1
-        move, change = after.x - before.x, after.gradient - before.gradient
-        if (curvature := move.dot(change)) > 0:
-            self._history.appendleft((move, change, curvature))
-            if self.is_guess:
-                self._scale = -curvature / change.dot(self.steer(change))
+        if (curvature := s.dot(y)) > 0:
+            self.history.append((s, y, curvature))
+            self.scale = curvature / y.dot(dpotrs(self.factor, y)[0])
 
-    def direction(self, gradient: np.ndarray) -> np.ndarray:
-        """About −H⁻¹g."""
+    def times(self, q: np.ndarray) -> np.ndarray:
+        """About H⁻¹q, by the two-loop recursion."""
         shares = []
-        for move, change, curvature in self._history:
-            shares.append(move.dot(gradient) / curvature)
-            gradient = gradient - shares[-1] * change
-        direction = self._scale * self.steer(gradient)
-        for move, change, curvature in reversed(self._history):
-            direction -= (shares.pop() + change.dot(direction) / curvature) * move
-        return direction
+        for s, y, curvature in reversed(self.history):
+            shares.append(s.dot(q) / curvature)
+            q = q - shares[-1] * y
+        r = self.scale * dpotrs(self.factor, q)[0]
+        for s, y, curvature in self.history:
+            r += (shares.pop() - y.dot(r) / curvature) * s
+        return r
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class QuasiNewton(Newton):
-    """Steps along `course`, with a new Hessian only when slow steps have cost as much as one.
+    """Newton's method with an old or rough Hessian, kept up to date by L-BFGS: the default.
 
-    The run changes the course, so each run needs its own.
+    It begins with the objective's `rough_hessian` if it has one, and takes an exact Hessian
+    only when slow steps have cost as much as one. Values and gradients are always exact, so
+    it ends at Newton's minimum. The run has converged when the predicted decrease is at most
+    `tol` × |f|, or swift steps show that it is about to be, and the gradient is small. The last
+    step, too short to need testing, is then taken but not traced.
     """
 
-    course: Course
+    max_iter: int = 1000
+    tol: float = 1e-14
+
+    warm_start = True
 
     def iterate(self, run: Run, point: Point) -> Status:
         """Step until the predicted decrease is negligible."""
-        course, price = self.course, len(point.x) // PARAMETERS_PER_STEP
-        for _ in range(self.max_iter * (1 + price)):
-            direction = course.direction(point.gradient)
-            predicted_decrease = -point.gradient.dot(direction) / 2
-            if abs(predicted_decrease) * (DISTRUST if course.is_guess else 1) <= self.tol:
-                return Status.CONVERGED
-            before, (point, step) = point, take_step(self.line_search or 1.0, run, point, direction)
+        objective, rule = run.objective, self.step_rule
+        inverse = InverseHessian(getattr(objective, "rough_hessian", objective.hessian)(point.x))
+        price, shrinkage = len(point.x) / PARAMETERS_PER_STEP, 1.0
+        for _ in range(self.max_iter):
+            direction = inverse.times(-point.gradient)
+            decrease = -float(point.gradient.dot(direction)) / 2
+            if self._is_last(point, decrease, shrinkage):
+                run.last = Point(point.x + direction, point.value - decrease, point.gradient)
+                if inverse.curves_up:
+                    return Status.CONVERGED
+                return kind_of_stationary_point(objective.hessian(point.x))
+            before, (point, step) = point, rule.search(run, point, direction)
             run.record(point, step)
-            course.learn(before, point)
-            if course.steps > price and point.gradient_norm > GOOD_PROGRESS * before.gradient_norm:
-                course.reset(steer_by(run.objective.hessian(point.x)))
+            shrinkage = min(point.gradient_norm / before.gradient_norm, 1.0)
+            if inverse.steps + 2 > price and shrinkage**price > WORTH_OF_HESSIAN:
+                inverse, shrinkage = InverseHessian(objective.hessian(point.x)), shrinkage**2
+            else:
+                inverse.update(point.x - before.x, point.gradient - before.gradient)
         return Status.ITERATION_LIMIT
+
+    def _is_last(self, point: Point, decrease: float, shrinkage: float) -> bool:
+        size = abs(point.value) + self.tol  # a minimum may be 0
+        share = min(max(shrinkage / SWIFT, 0.02), 1.0) ** 2
+        if share * decrease > self.tol * size:
+            return False
+        return point.gradient_norm <= math.sqrt(GRADIENT_SLACK * self.tol) * (1 + size)

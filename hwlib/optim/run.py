@@ -58,7 +58,7 @@ class Run:
         iteration = len(self._entries) if epoch is None else epoch
         seconds = perf_counter() - self._started
         self._entries.append((iteration, point.value, norm, float(step), self.passes, seconds))
-        self._last = point
+        self.last = point
         if self._iterates is not None:
             self._iterates.append(point.x)
         if not finite:
@@ -71,4 +71,4 @@ class Run:
             status = Status.DIVERGED
         iterates = None if self._iterates is None else np.array(self._iterates)
         trace = Trace(iteration, value, norm, step, passes, time, iterates)
-        return Result(self._last.x, self._last.value, status, trace)
+        return Result(self.last.x, self.last.value, status, trace)

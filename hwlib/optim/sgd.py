@@ -1,7 +1,8 @@
 """Stochastic gradient descent."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,11 +10,14 @@ from hwlib.checks import check_number
 from hwlib.progress import track
 
 from .objective import BatchObjective
-from .optimizer import Optimizer
+from .optimizer import Optimizer, Stage
 from .result import Status
 from .run import Point, Run
 
 DEFAULT_RECORDS = 20
+STAGE_EPOCHS, MOST_STAGES = 25, 8
+# The steps of a later stage add up to about this many Newton steps. More would only add noise.
+STAGE_REACH = 3.0
 
 
 @dataclass(frozen=True)
@@ -95,3 +99,18 @@ class SGD(Optimizer):
             first = min(self.batch_size, 128) / 256 * (1 - self.momentum)
             step = first * (1 - epoch / self.epochs)
         return float(step / (1 + self.decay * epoch))
+
+    def stages(self, rows: int) -> Iterator[Stage]:
+        """Up to eight stages, each with its own falling step; or one, if the user set `step`."""
+        if self.step is not None or not self.epochs:
+            yield Stage(self)
+            return
+        count = min(self.epochs // STAGE_EPOCHS, MOST_STAGES) or 1
+        every = self.record_every or math.ceil(self.epochs / DEFAULT_RECORDS)
+        for k in range(count):
+            epochs = (self.epochs + k) // count
+            part = replace(self, epochs=epochs, seed=self.seed + k, record_every=every)
+            updates, step = epochs * max(rows / self.batch_size, 1), part.step_size(0)
+            # The default step is cautious, but the first stage's curvature is at most 2.
+            wanted = 2 * STAGE_REACH / updates * (1 - self.momentum) if k else 4 * step
+            yield Stage(part, epochs, min(wanted, 1.0) / step, tentative=True)

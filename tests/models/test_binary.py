@@ -5,9 +5,10 @@ import statsmodels.api as sm
 from scipy import stats
 from sklearn.linear_model import LogisticRegression
 
-from hwlib import BFGS, SGD, GradientDescent, Newton, fit_binary, nll
+from hwlib import BFGS, SGD, GradientDescent, Newton, QuasiNewton, fit_binary, nll
 from hwlib.models.binary import BinaryObjective
 from hwlib.optim import Status, gradient_error, hessian_error
+from hwlib.solutions import logistic_newton
 
 PEERS = {"logit": "Logit", "probit": "Probit", "cauchit": "Cauchy", "cloglog": "CLogLog"}
 
@@ -53,6 +54,7 @@ def test_admissions_deviance(data_file, link, deviance):
 @pytest.mark.parametrize(
     ("optimizer", "accuracy"),
     [
+        (QuasiNewton(), 1e-8),
         (Newton(), 1e-8),
         (Newton(line_search=None), 1e-7),
         (BFGS(), 1e-6),
@@ -95,7 +97,7 @@ def test_any_cdf_serves(simulate, law, link):
 
 
 @pytest.mark.parametrize(
-    "optimizer", [Newton(), BFGS()], ids=lambda link: repr(link).split(" object")[0]
+    "optimizer", [QuasiNewton(), Newton(), BFGS()], ids=lambda link: repr(link).split(" object")[0]
 )
 def test_the_cauchit_finds_the_higher_of_two_peaks(optimizer):
     x = [-0.2, -1.2, -0.4, -0.6, 0.5, 0.4, -1, -0.6, 0.8, 1, 0.1, -0.1, 0.7, -0.8, 10.5, 0.7]
@@ -120,6 +122,30 @@ def test_the_threshold_applies_to_the_second_class(simulate):
     X, y = simulate()
     fit = fit_binary(X, y, link="cloglog")
     np.testing.assert_array_equal(fit.predict(X, 0.3), fit.predict_proba(X)[:, 1] > 0.3)
+
+
+def test_an_even_threshold_picks_the_likelier_class_under_a_skewed_link(simulate):
+    X, y = simulate()
+    fit = fit_binary(X, y, link="cloglog")
+    np.testing.assert_array_equal(fit.predict(X), fit.predict_proba(X).argmax(axis=1))
+
+
+@pytest.mark.parametrize("l2", [0, 0.1])
+def test_newton_takes_the_steps_of_the_books_solution(simulate, l2):
+    X, y = simulate()
+    path = logistic_newton.fit(sm.add_constant(X), y, l2)
+    fit = fit_binary(X, y, l2=l2, optimizer=Newton(keep_iterates=True))
+    np.testing.assert_allclose(fit.trace.iterates[: len(path)], path, atol=1e-12)
+
+
+@pytest.mark.parametrize("shape", [(200, 3), (12_000, 3), (1200, 120)])
+@pytest.mark.parametrize("method", [Newton, QuasiNewton])
+def test_settings_that_do_not_bind_change_no_step(simulate, shape, method):
+    X, y = simulate(*shape)
+    plain = fit_binary(X, y, optimizer=method()).trace
+    for settings in ({"max_iter": 101}, {"keep_iterates": True}):
+        trace = fit_binary(X, y, optimizer=method(**settings)).trace
+        np.testing.assert_array_equal(trace.value, plain.value)
 
 
 def test_three_labels_are_refused():

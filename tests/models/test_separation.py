@@ -5,14 +5,25 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linprog
 
-from hwlib import BFGS, SGD, GradientDescent, Newton, SeparationError, fit_binary, fit_softmax
+from hwlib import (
+    BFGS,
+    SGD,
+    GradientDescent,
+    Newton,
+    QuasiNewton,
+    SeparationError,
+    fit_binary,
+    fit_softmax,
+)
 from hwlib.models.separation import find_separation
 
 LINE = [-2, -1, 1, 2], [0, 0, 1, 1]
 
 
 @pytest.mark.parametrize("link", ["logit", "probit", "cauchit", "cloglog"])
-@pytest.mark.parametrize("optimizer", [Newton(), BFGS(), GradientDescent(max_iter=50), SGD()])
+@pytest.mark.parametrize(
+    "optimizer", [QuasiNewton(), Newton(), BFGS(), GradientDescent(max_iter=50), SGD()]
+)
 def test_complete_separation_is_refused_unless_allowed(link, optimizer):
     with pytest.raises(SeparationError, match=r"completely separated by 'x1'.*l2"):
         fit_binary(*LINE, link=link, optimizer=optimizer)
@@ -73,11 +84,12 @@ def test_a_long_table_is_separated_until_one_label_changes(simulate):
 @pytest.mark.parametrize("far", [1e4, 1e8, 1e12, 1e30])
 @pytest.mark.parametrize("link", ["logit", "probit", "cloglog"])
 @pytest.mark.parametrize("columns", [[1, 0, 0], [1, 0.5, 1]])
-def test_a_far_point_on_its_own_side_changes_nothing(simulate, far, link, columns):
+@pytest.mark.parametrize("optimizer", [QuasiNewton(), Newton()], ids=["default", "newton"])
+def test_a_far_point_on_its_own_side_changes_nothing(simulate, far, link, columns, optimizer):
     X, y = simulate()
     plain, point = fit_binary(X, y, link=link), far * np.array([columns])
     X, y = np.r_[X, point], np.r_[y, plain.predict(point)]
-    fit = fit_binary(X, y, link=link)
+    fit = fit_binary(X, y, link=link, optimizer=optimizer)
     assert fit.converged and not find_separation(X, y)
     np.testing.assert_allclose([fit.params, fit.bse], [plain.params, plain.bse], atol=1e-7)
 

@@ -4,7 +4,7 @@ import pytest
 import statsmodels.api as sm
 from sklearn.linear_model import LogisticRegression
 
-from hwlib import BFGS, SGD, GradientDescent, Newton, fit_binary, fit_softmax
+from hwlib import BFGS, SGD, GradientDescent, Newton, QuasiNewton, fit_binary, fit_softmax
 from hwlib.models.softmax import SoftmaxObjective, log_softmax, softmax
 from hwlib.optim import Status, gradient_error, hessian_error
 
@@ -21,7 +21,13 @@ def test_agrees_with_mnlogit(simulate, rows, classes):
 
 @pytest.mark.parametrize(
     ("optimizer", "accuracy"),
-    [(Newton(), 1e-8), (BFGS(), 1e-6), (GradientDescent(), 1e-5), (SGD(), 1e-2)],
+    [
+        (QuasiNewton(), 1e-8),
+        (Newton(), 1e-8),
+        (BFGS(), 1e-6),
+        (GradientDescent(), 1e-5),
+        (SGD(), 1e-2),
+    ],
     ids=repr,
 )
 def test_every_optimiser_reaches_scikit_learns_penalised_optimum(simulate, optimizer, accuracy):
@@ -32,7 +38,9 @@ def test_every_optimiser_reaches_scikit_learns_penalised_optimum(simulate, optim
     np.testing.assert_allclose(fit.predict_proba(X), peer.predict_proba(X), atol=accuracy)
 
 
-@pytest.mark.parametrize("optimizer", [Newton(), GradientDescent(max_iter=3), SGD(epochs=3)])
+@pytest.mark.parametrize(
+    "optimizer", [QuasiNewton(), Newton(), GradientDescent(max_iter=3), SGD(epochs=3)]
+)
 def test_renaming_the_classes_changes_no_penalised_probability(simulate, optimizer):
     X, y = simulate(classes=3)
     fit, renamed = (
@@ -106,7 +114,7 @@ def test_gradient_methods_reach_the_optimum_of_separable_classes(data_file, opti
         (SGD(epochs=77, keep_iterates=True), 77),
     ],
 )
-def test_a_run_in_several_legs_has_one_trace(simulate, optimizer, length):
+def test_a_run_in_several_stages_has_one_trace(simulate, optimizer, length):
     X, y = simulate(classes=3)
     fit = fit_softmax(X, y, optimizer=optimizer)
     values = [SoftmaxObjective(X, y).value(params.T.ravel()) for params in fit.trace.iterates]

@@ -13,16 +13,18 @@ from hwlib.optim import (
     FunctionObjective,
     GradientDescent,
     Newton,
+    QuasiNewton,
     Status,
     gradient_error,
     hessian_error,
 )
+from hwlib.solutions.logistic_newton import backtrack
 
 A, B = np.array([[3.0, 1.0], [1.0, 2.0]]), np.array([1.0, -1.0])
 BOWL = FunctionObjective(lambda x: x @ A @ x / 2 - B @ x, lambda x: A @ x - B, lambda x: A)
 ROSENBROCK = FunctionObjective(rosen, rosen_der, rosen_hess)
 BARRIER = FunctionObjective(lambda x: x - np.log(x), lambda x: 1 - 1 / x, lambda x: x**-2)
-SEARCHING = [Newton(), GradientDescent(), BFGS()]
+SEARCHING = [Newton(), QuasiNewton(), GradientDescent(), BFGS()]
 ALL = [*SEARCHING, Newton(line_search=None), GradientDescent(step=0.2)]
 
 
@@ -39,7 +41,7 @@ def test_newton_solves_a_quadratic_in_one_step():
     assert Newton().minimize(BOWL, [5, 5]).iterations == 1
 
 
-@pytest.mark.parametrize("method", [Newton(), BFGS()], ids=repr)
+@pytest.mark.parametrize("method", [Newton(), QuasiNewton(), BFGS()], ids=repr)
 @pytest.mark.parametrize("start", [(-1.2, 1), (0, 1)], ids=["classic", "indefinite"])
 def test_rosenbrock(method, start):
     result = method.minimize(ROSENBROCK, start)
@@ -74,6 +76,25 @@ def test_accepted_steps_satisfy_sufficient_decrease(method, rho, c, start):
         assert rosen(new) <= rosen(old) + c * rosen_der(old) @ (new - old) + 1e-14 * rosen(old)
 
 
+@pytest.mark.parametrize(("rho", "c"), [(0.5, 1e-4), (0.8, 0.4)])
+def test_the_search_takes_the_steps_of_the_books_backtrack(rho, c):
+    method = GradientDescent(Backtracking(rho, c), max_iter=10, keep_iterates=True)
+    trace = method.minimize(ROSENBROCK, [-1.2, 1]).trace
+    steps = [backtrack(rosen, x, -rosen_der(x), rosen_der(x), rho, c) for x in trace.iterates[:-1]]
+    assert trace.step[1:].tolist() == steps
+
+
+@pytest.mark.parametrize("method", [Newton, QuasiNewton, GradientDescent])
+def test_a_step_rule_of_ones_own_serves_every_method(method):
+    class Exact:
+        def search(self, run, point, p):
+            step = -(point.gradient @ p) / (p @ A @ p)
+            return run.evaluate(point.x + step * p), step
+
+    result = method(Exact()).minimize(BOWL, [5, 5])
+    np.testing.assert_allclose(result.x, np.linalg.solve(A, B), atol=1e-6)
+
+
 def test_the_search_takes_the_first_step_that_passes_and_counts_its_trials():
     parabola = FunctionObjective(lambda x: 5 * x @ x, lambda x: 10 * x)
     trace = GradientDescent(max_iter=1).minimize(parabola, [1]).trace
@@ -91,9 +112,10 @@ def test_an_objective_that_is_always_nan(method):
 
 
 @pytest.mark.parametrize("entry", [np.nan, np.inf])
-def test_a_hessian_that_is_not_finite(entry):
+@pytest.mark.parametrize("method", [Newton(), QuasiNewton()], ids=repr)
+def test_a_hessian_that_is_not_finite(method, entry):
     broken = FunctionObjective(lambda x: x @ x, lambda x: 2 * x, lambda x: [[entry]])
-    assert Newton().minimize(broken, [1]).status is Status.NOT_FINITE
+    assert method.minimize(broken, [1]).status is Status.NOT_FINITE
 
 
 @pytest.mark.parametrize("max_iter", [5, 5000])
@@ -102,7 +124,7 @@ def test_a_step_that_diverges(max_iter):
     assert result.status is Status.DIVERGED and "smaller step" in result.status
 
 
-@pytest.mark.parametrize("method", [Newton, GradientDescent, BFGS])
+@pytest.mark.parametrize("method", [Newton, QuasiNewton, GradientDescent, BFGS])
 def test_the_iteration_limit(method):
     result = method(max_iter=2).minimize(ROSENBROCK, [-1.2, 1])
     assert (result.converged, result.status, result.iterations) == (
@@ -118,7 +140,9 @@ def test_a_wrong_gradient_stalls(method):
     assert method.minimize(uphill, [1, 1]).status is Status.STALLED
 
 
-@pytest.mark.parametrize("method", [Newton(), GradientDescent(max_iter=50), BFGS()], ids=repr)
+@pytest.mark.parametrize(
+    "method", [Newton(), QuasiNewton(), GradientDescent(max_iter=50), BFGS()], ids=repr
+)
 def test_an_endless_slope_never_converges(method):
     ramp = FunctionObjective(np.sum, np.ones_like, lambda x: np.zeros((2, 2)))
     assert not method.minimize(ramp, [0, 0]).converged
@@ -132,10 +156,11 @@ def test_a_search_that_rounding_defeats_at_the_minimum_is_convergence():
     assert Newton().minimize(noisy, [1e-7]).converged
 
 
-def test_newton_does_not_call_a_saddle_a_minimum():
+@pytest.mark.parametrize("method", [Newton(), QuasiNewton()], ids=repr)
+def test_newton_does_not_call_a_saddle_a_minimum(method):
     H = np.diag([1.0, -1.0])
     saddle = FunctionObjective(lambda x: x @ H @ x / 2, lambda x: H @ x, lambda x: H)
-    assert Newton().minimize(saddle, [1, 0]).status is Status.NOT_A_MINIMUM
+    assert method.minimize(saddle, [1, 0]).status is Status.NOT_A_MINIMUM
 
 
 def test_bfgs_works_from_values_alone():

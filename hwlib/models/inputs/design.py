@@ -150,6 +150,17 @@ class Data(NamedTuple):
     classes: np.ndarray
     design: Design
 
+    def take(self, rows: np.ndarray) -> "Data":
+        """A copy of these rows."""
+        X = self.matrix
+        part = X.take(rows, axis=0) if X.flags.c_contiguous else X[rows]  # take is the quicker
+        return self._replace(matrix=part, codes=self.codes[rows])
+
+    def in_canonical_order(self) -> "Data":
+        """The rows in an order that depends only on what they hold."""
+        hashes = pd.util.hash_pandas_object(pd.DataFrame(self.matrix, self.codes, copy=False))
+        return self.take(hashes.to_numpy().argsort())
+
 
 def prepare(X: Any, y: Any, *, intercept: bool = True, unused_levels: bool = True) -> Data:
     """Check and encode training data. The options are those of `Design.learn`.

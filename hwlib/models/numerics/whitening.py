@@ -1,10 +1,9 @@
-"""Coordinates in which a fit is well conditioned, and the check that they exist.
+"""Whitening: coordinates in which a fit is well conditioned.
 
 A fit works with Z = [1, X − centre] W, whose columns are uncorrelated and of one size. The
 model is the same, so the answer maps back exactly to the user's units.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +11,7 @@ from scipy.linalg.lapack import dpotrf, dtrtri
 
 from hwlib.models.inputs.design import MAX_MAGNITUDE, Data
 from hwlib.models.numerics.blocks import WIDE, Mapped, Matrix, gram, row_blocks
-from hwlib.wording import quote_list
+from hwlib.models.numerics.rank import check_rank
 
 # A column that the others explain to within this share of its size repeats them.
 RANK_TOLERANCE = 1e-9
@@ -22,30 +21,26 @@ CHOLESKY_LIMIT = 1e4
 MAPPING_LIMIT = 1e3
 
 
-class DependentColumnsError(ValueError):
-    """Some columns are combinations of others, so their coefficients are not determined."""
-
-
 @dataclass(frozen=True, eq=False)
 class Basis:
     """The matrix Z = [1, X − centre] `whitener`; without an `intercept`, X `whitener`.
 
-    `to_user` turns coefficients of Z into coefficients of [1, X]. If `gentle`, products with Z
-    can be taken through X as it stands, with no loss that matters. It was learnt from `rows` rows.
+    `to_user` turns coefficients of Z into coefficients of [1, X]. If `stable`, products with Z
+    can be taken through X as it stands, with no loss that matters.
     """
 
     intercept: bool
     centre: np.ndarray
     whitener: np.ndarray
     to_user: np.ndarray
-    gentle: bool
-    rows: int = 0
+    stable: bool
+    whitens: bool = True
 
     @classmethod
     def identity(cls, columns: int, intercept: bool) -> "Basis":
         """X as given."""
         eye = np.eye(columns + intercept)
-        return cls(intercept, np.zeros(columns), eye, eye, gentle=True)
+        return cls(intercept, np.zeros(columns), eye, eye, stable=True, whitens=False)
 
     def form(self, X: np.ndarray) -> np.ndarray:
         """These rows of Z, as an array."""
@@ -53,7 +48,7 @@ class Basis:
 
     def view(self, X: np.ndarray) -> Matrix:
         """These rows of Z, without forming them if that is safe."""
-        if self.gentle and X.shape[1]:
+        if self.stable and X.shape[1]:
             return Mapped(X.astype(float, copy=False), self.to_user)
         return self.form(X)
 
@@ -67,7 +62,7 @@ def shifted(X: np.ndarray, centre: np.ndarray, intercept: bool) -> np.ndarray:
     return columns.T
 
 
-def learn_basis(data: Data, centre: np.ndarray, intercept: bool, l2: float) -> Basis:
+def whiten(data: Data, centre: np.ndarray, intercept: bool, l2: float) -> Basis:
     """The basis in which ZᵀZ/4n plus the penalty, the logit's Hessian at 0, is the identity.
 
     Raises `DependentColumnsError`, naming the columns, if that matrix is singular.
@@ -91,14 +86,14 @@ def learn_basis(data: Data, centre: np.ndarray, intercept: bool, l2: float) -> B
     reach[int(intercept) :] += np.abs(centre)
     amplification = np.inf if failed or too_small else reach.dot(np.abs(whitener)).max()
     if not amplification < CHOLESKY_LIMIT:
-        whitener = _careful_whitener(data, centre, intercept, ridge)
+        whitener = _whitener_by_qr(data, centre, intercept, ridge)
     to_user = whitener.copy()
     if intercept:
         to_user[0] -= centre.dot(whitener[1:])
-    return Basis(intercept, centre, whitener, to_user, amplification < MAPPING_LIMIT, len(X))
+    return Basis(intercept, centre, whitener, to_user, amplification < MAPPING_LIMIT)
 
 
-def _careful_whitener(
+def _whitener_by_qr(
     data: Data, centre: np.ndarray, intercept: bool, ridge: np.ndarray
 ) -> np.ndarray:
     """The same whitener by QR, which does not square the errors, and so can judge the rank."""
@@ -123,31 +118,5 @@ def _careful_whitener(
         is_constant = noise >= 1
         factor[:, is_constant] = noise[is_constant] = 0
         tolerance = np.maximum(noise, RANK_TOLERANCE)
-    _check_rank(factor, tolerance, data.design.names, len(X), bool(ridge.any()))
+    check_rank(factor, tolerance, data.design.names, len(X), bool(ridge.any()))
     return dtrtri(factor)[0] / size[:, None]
-
-
-def _check_rank(
-    factor: np.ndarray, tolerance: np.ndarray, names: Sequence[str], rows: int, penalised: bool
-) -> None:
-    _, sizes, combinations = np.linalg.svd(factor)
-    vanishing = np.abs(combinations[sizes <= np.abs(combinations) @ tolerance])
-    if not len(vanishing):
-        return
-    intercept = len(factor) - len(names)
-    involved = vanishing.max(axis=0)[intercept:] > 1e-5
-    columns = [name for name, flag in zip(names, involved, strict=True) if flag]
-    penalty = "raise l2" if penalised else "set l2 above 0"
-    if rows < len(factor):
-        fault = f"X has only {rows} rows for {len(factor)} coefficients ({quote_list(columns)})"
-        remedy = "add rows, drop columns"
-    elif len(columns) == len(vanishing):
-        one = len(columns) == 1
-        fault = f"Column {quote_list(columns)} is" if one else f"Columns {quote_list(columns)} are"
-        fault += " constant" if intercept else " all zero"
-        remedy = "drop it" if one else "drop them"
-    else:
-        fault = f"Columns {quote_list(columns)} are linearly dependent"
-        fault += " (counting the intercept)" if intercept else ""
-        remedy = f"drop {len(vanishing)} of them"
-    raise DependentColumnsError(f"{fault}, so the fit is not unique: {remedy}, or {penalty}.")

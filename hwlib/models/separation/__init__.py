@@ -1,5 +1,5 @@
 """Separation: when the maximum-likelihood estimate does not exist."""
 
-from .verdict import Separation, SeparationError, find_separation, separating_direction
+from .verdict import Separation, SeparationError, find_separation
 
-__all__ = ["Separation", "SeparationError", "find_separation", "separating_direction"]
+__all__ = ["Separation", "SeparationError", "find_separation"]

@@ -1,56 +1,96 @@
-"""Proofs, from a logit or softmax fit, that its classes overlap, so that a maximum exists."""
+"""What Newton's steps on the logit or softmax loss prove about separation, at little cost."""
 
 import math
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg.lapack import dpotrf
 
-from hwlib.models.numerics.blocks import formed
 from hwlib.models.objective import LinearObjective
+from hwlib.optim import Backtracking, QuasiNewton, newton_direction
+from hwlib.optim.run import Point, Run, Stop
 
-# The columns must be of about size 1, for this allowance to cover the rounding in a gradient.
-GRADIENT_ROUNDING = 1e-14
-# A gradient above this may well spoil a proof that the one after the last step would give.
-WORTH_MEASURING = 2e-7
+# In the whitened basis the curvature starts at 1. Below this, rounding could spoil a step.
+LEAST_CURVATURE = 1e-10
+CLEARLY_BELOW_ONE = 0.8
+# Once the log-likelihood has less than this to gain, further steps prove nothing more.
+LEAST_GAIN, MOST_STEPS = 1e-9, 100
+# Weights that a step moves alike, to within this share of its largest move, form a group.
+ALIKE = 1e-3
 
-
-def proves_overlap(objective: LinearObjective, theta: np.ndarray, gradient_norm: float) -> bool:
-    """Whether the gradient at θ is too small for any direction to separate the classes.
-
-    `gradient_norm` may be that of a short step earlier, which is larger.
-    """
-    if _by_probabilities(objective, theta, gradient_norm + GRADIENT_ROUNDING):
-        return True
-    if gradient_norm > WORTH_MEASURING:
-        gradient_norm = math.hypot(*objective.value_and_gradient(theta)[1])
-    return _by_curvature(objective, theta, gradient_norm + GRADIENT_ROUNDING)
+LINE_SEARCH = Backtracking()
+APPROACH = QuasiNewton(tol=1e-6, max_iter=40)
 
 
-def _by_probabilities(objective: LinearObjective, theta: np.ndarray, slope: float) -> bool:
-    """The quick proof, for a fit that gives no row a tiny probability of any class.
+class NewtonStep(NamedTuple):
+    """The full step `move` from `point`, for a logit or softmax `objective`."""
 
-    Along a separating unit direction, the loss falls at the rate Σ p m / n, where each m ≥ 0 is
-    a row's margin over a rival class of probability p. Since ZᵀZ = 4nI in the conditioned
-    basis, Σ m² ≥ 4n/K, so that rate is at least 2 min(p) / √(nK). Half of it is asked for here.
-    """
-    if objective.problem.basis.rows != objective.rows:
-        return False
-    K, weights = len(objective.classes), theta.reshape(-1, objective.terms)
-    widest = 0.0  # the largest gap between two of a row's scores, of which the first is 0
-    for X, _ in objective.blocks():
-        scores = weights @ X.T
-        gaps = np.abs(scores) if K == 2 else scores.max(0, initial=0) - scores.min(0, initial=0)
-        widest = max(gaps.max(), widest)
-    return slope * math.sqrt(objective.rows * K) < math.exp(-widest) / K
+    objective: LinearObjective
+    point: Point
+    hessian: np.ndarray
+    move: np.ndarray
+
+    @property
+    def end(self) -> np.ndarray:
+        """Where the step leads."""
+        return self.point.x + self.move
+
+    @property
+    def gain(self) -> float:
+        """The rise in log-likelihood that the step predicts."""
+        return -self.objective.rows * self.point.gradient.dot(self.move) / 2
+
+    def proves_separation(self) -> bool:
+        """A total loss below log 2 leaves every row's own class more likely than not."""
+        return self.objective.rows * self.point.value < 0.99 * math.log(2)
+
+    def proves_overlap(self) -> bool:
+        """Whether the step changes every gap between two of a row's scores by less than 1.
+
+        Its linear prediction of each probability then stays positive, and at those
+        probabilities the gradient is 0. So positive weights on the margins cancel in every
+        direction, and none can help one row without harming another (Stiemke's lemma).
+        """
+        weights = self.move.reshape(-1, self.objective.terms)
+        for Z, _ in self.objective.blocks():
+            changes = weights @ Z.T  # the first class's score stays 0
+            gaps = changes.max(axis=0, initial=0) - changes.min(axis=0, initial=0)
+            if not gaps.max() < CLEARLY_BELOW_ONE:
+                return False
+        return not dpotrf(self.hessian - LEAST_CURVATURE * np.eye(len(self.move)))[1]
+
+    def diverging_groups(self) -> np.ndarray:
+        """Columns × classes: groups of classes whose weights for that column move together.
+
+        Late in a run, only the weights that separate still move. The first class's group is 0.
+        """
+        # Where no curvature is left the step is blind, so a push stands in for the gradient.
+        push = np.random.default_rng(0).normal(size=len(self.move))
+        ridge = LEAST_CURVATURE * np.eye(len(push))
+        move = newton_direction(self.hessian + ridge, self.point.gradient + ridge @ push)
+        basis = self.objective.problem.basis
+        to_weights = basis.to_user[int(basis.intercept) :]
+        moves = to_weights @ move.reshape(-1, self.objective.terms).T
+        moves = np.insert(moves / np.abs(to_weights).max(axis=1, keepdims=True), 0, 0, axis=1)
+        ordered = np.sort(moves, axis=1)
+        breaks = np.diff(ordered, axis=1) > ALIKE * np.abs(moves).max(initial=0)
+        groups = (breaks[:, None, :] & (ordered[:, None, :-1] < moves[:, :, None])).sum(axis=2)
+        return (groups - groups[:, :1]) % (1 + groups.max(axis=1, keepdims=True))
 
 
-def _by_curvature(objective: LinearObjective, theta: np.ndarray, slope: float) -> bool:
-    """The proof that a full Newton step moves no score by as much as 1/4.
-
-    No score moves by more than ‖x‖‖g‖ / λmin(H), so it is enough that H − 4‖x‖‖g‖·I be positive
-    definite for the longest row x.
-    """
-    arrays = (formed(X) for X, _ in objective.blocks())
-    least = 4 * slope * math.sqrt(max(np.einsum("ij,ij->i", X, X).max() for X in arrays))
-    _, failed = dpotrf(objective.hessian(theta) - least * np.eye(len(theta)))
-    return math.isfinite(least) and not failed
+def newton_steps(objective: LinearObjective, theta: np.ndarray) -> Iterator[NewtonStep]:
+    """Each step of Newton's method from θ. Where Hessians are costly, cheaper steps go first."""
+    if objective.hessian_is_costly:
+        theta = APPROACH.minimize(objective, theta).x
+    run = Run(objective)
+    point = run.evaluate(theta)
+    with suppress(Stop):
+        for _ in range(MOST_STEPS):
+            hessian = objective.hessian(point.x)
+            step = NewtonStep(objective, point, hessian, newton_direction(hessian, point.gradient))
+            yield step
+            if step.gain < LEAST_GAIN or step.proves_separation():
+                return
+            point, _ = LINE_SEARCH.search(run, point, step.move)

@@ -7,7 +7,7 @@ class's score minus the rival's. The programs look for a D with no negative marg
 import numpy as np
 
 from hwlib.models.numerics.blocks import row_blocks
-from hwlib.models.starts.subsample import typical_deviation
+from hwlib.models.numerics.scaling import Scaling
 
 # In units where columns and directions have size 1, smaller margins count as ties.
 TIE = 1e-9
@@ -18,19 +18,15 @@ FEWEST_CONSTRAINTS = 200
 class MarginProgram:
     """The margins of a data set, in robustly standardised units.
 
-    A direction is terms × classes, with a first column of zeros and entries in [−1, 1].
+    A direction is terms × classes, with entries in [−1, 1]. `unknowns`, of the same shape, numbers
+    its entries: those with one number are equal, and those numbered 0 are 0.
     """
 
-    def __init__(self, X: np.ndarray, codes: np.ndarray, classes: int, intercept: bool) -> None:
-        self.X, self.codes, self.intercept = X, codes, intercept
-        sample = X[:: 1 + len(X) // 5000].astype(float)
-        self.centre = np.median(sample, axis=0) if intercept else np.zeros(X.shape[1])
-        self.scale = np.ones(X.shape[1])
-        for j, column in enumerate(np.abs(sample - self.centre).T):
-            deviations = column if column.any() else np.abs(X[:, j] - self.centre[j])
-            self.scale[j] = typical_deviation(deviations)
-        self.shape = (X.shape[1] + intercept, classes)
-        self.rivals = codes[:, None] != np.arange(classes)
+    def __init__(self, X: np.ndarray, codes: np.ndarray, unknowns: np.ndarray) -> None:
+        self.X, self.codes, self.unknowns, self.shape = X, codes, unknowns, unknowns.shape
+        self.intercept = len(unknowns) > X.shape[1]
+        self.scaling = Scaling.robust(X, centred=self.intercept)
+        self.rivals = codes[:, None] != np.arange(self.shape[1])
         # Each row is scaled too, which changes no sign, so that no outlier sets the tolerance.
         self._row_sizes = np.ones(len(X))
         for rows in row_blocks(*X.shape):
@@ -58,19 +54,18 @@ class MarginProgram:
 
     def in_user_units(self, direction: np.ndarray) -> np.ndarray:
         """The same scores, as coefficients of [1, X]."""
-        slopes = direction[int(self.intercept) :] / self.scale[:, None]
-        offsets = [direction[0] - self.centre @ slopes] if self.intercept else []
-        return np.vstack([*offsets, slopes])
+        slopes, offsets = self.scaling.unscale(direction[int(self.intercept) :], direction[0])
+        return np.vstack([offsets, slopes]) if self.intercept else slopes
 
     def _rows(self, rows: np.ndarray | slice) -> np.ndarray:
-        standard = (self.X[rows] - self.centre) / self.scale
+        standard = self.scaling(self.X[rows])
         if self.intercept:
             standard = np.column_stack([np.ones(len(standard)), standard])
         return standard / self._row_sizes[rows, None]
 
     def _solve(self, gain: np.ndarray, most: float | None) -> np.ndarray:
         """Few constraints bind, so hold a working set, and add those that its answer breaks."""
-        batch = max(FEWEST_CONSTRAINTS, 4 * gain[:, 1:].size)
+        batch = max(FEWEST_CONSTRAINTS, 4 * self.unknowns.max())
         if not self._held.any():
             stride = 1 + np.count_nonzero(self.rivals) // (2 * batch)
             self._held[::stride] = self.rivals[::stride]
@@ -79,26 +74,33 @@ class MarginProgram:
             if not direction.any() or (most is None and least <= STRICT):
                 return np.zeros(self.shape)
             shortfall = (least - self.margins(direction)) * (self.rivals & ~self._held)
-            broken = np.flatnonzero(shortfall > TIE)
+            worst = shortfall.max(axis=1)
+            broken = np.flatnonzero(worst > TIE)
             if not len(broken):
                 return direction
-            self._held.flat[broken[np.argsort(-shortfall.flat[broken])[:batch]]] = True
+            rows = broken[np.argsort(-worst[broken])[:batch]]
+            self._held[rows, shortfall[rows].argmax(axis=1)] = True
 
     def _solve_held(self, gain: np.ndarray, most: float | None) -> tuple[np.ndarray, float]:
         from scipy import optimize, sparse
 
         rows, rivals = np.nonzero(self._held)
-        Z, own = sparse.csr_array(self._rows(rows)), self.codes[rows]
-        signs = [(rivals == k) * 1.0 - (own == k) for k in range(1, self.shape[1])]
-        blocks = [sparse.diags_array(sign) @ Z for sign in signs]
-        shortfalls = sparse.hstack([*blocks, sparse.csr_array(np.ones((len(rows), 1)))])
-        # The unknowns are the direction, class by class, and then t.
-        cost = -np.append(gain[:, 1:].T, 1.0)
+        Z, count = self._rows(rows), self.unknowns.max() + 1
+
+        def scores(classes: np.ndarray) -> sparse.csr_array:
+            """The matrix that turns the unknowns into each row's score for one class."""
+            places = np.repeat(np.arange(len(Z)), Z.shape[1]), self.unknowns.T[classes].ravel()
+            return sparse.csr_array((Z.ravel(), places), shape=(len(Z), count))
+
+        # The last unknown is t.
+        ones = sparse.csr_array(np.ones((len(Z), 1)))
+        shortfalls = sparse.hstack([scores(rivals) - scores(self.codes[rows]), ones])
+        cost = -np.append(np.bincount(self.unknowns.ravel(), gain.ravel()), 1.0)
         found = optimize.linprog(
             cost / np.abs(cost).max(),
             A_ub=shortfalls,
             b_ub=np.zeros(len(rows)),
-            bounds=[(-1, 1)] * (len(cost) - 1) + [(0, most)],
+            bounds=[(0, 0), *[(-1, 1)] * (count - 1), (0, most)],
             options={"primal_feasibility_tolerance": TIE, "dual_feasibility_tolerance": TIE},
         )
         if not found.success:
@@ -106,6 +108,4 @@ class MarginProgram:
                 f"The test for separation could not be solved ({found.message}): "
                 "remove extreme values or nearly repeated columns, or set l2 above 0."
             )
-        direction = np.zeros(self.shape)
-        direction[:, 1:] = found.x[:-1].reshape(-1, self.shape[0]).T
-        return direction, float(found.x[-1])
+        return found.x[self.unknowns], float(found.x[-1])

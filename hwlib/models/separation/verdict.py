@@ -1,4 +1,4 @@
-"""Separation: when the maximum-likelihood estimate does not exist.
+"""The verdict on separation, by linear programming, and the refusal that explains it.
 
 If some direction of the coefficients harms no row and helps at least one, the likelihood keeps
 rising along it, and has no maximum (Albert and Anderson, 1984).
@@ -12,8 +12,6 @@ import numpy as np
 from hwlib.models.inputs.design import Data, prepare
 from hwlib.models.separation.program import STRICT, MarginProgram
 from hwlib.wording import quote_list
-
-ALL = slice(None)
 
 
 class SeparationError(ValueError):
@@ -74,10 +72,20 @@ def separating_direction(program: MarginProgram) -> tuple[np.ndarray, np.ndarray
     return direction, positive
 
 
-def separation_of(data: Data, intercept: bool, among: np.ndarray | slice = ALL) -> Separation:
-    """`find_separation`, for encoded data, as if it had only the columns `among`."""
-    X, classes = data.matrix[:, among], data.classes.tolist()
-    program = MarginProgram(X, data.codes, len(classes), intercept)
+def separation_of(data: Data, intercept: bool, groups: np.ndarray | None = None) -> Separation:
+    """`find_separation`, for encoded data.
+
+    `groups`, columns × classes, narrows the search to directions in which the classes of one
+    group share their weight for that column. The first class is in group 0, and has weight 0.
+    """
+    X, classes = data.matrix, data.classes.tolist()
+    apart = np.arange(len(classes))
+    if groups is None:
+        among, groups = np.ones(X.shape[1], bool), np.tile(apart, (X.shape[1], 1))
+    else:
+        among = groups.any(axis=1)
+        X, groups = X[:, among], groups[among]
+    program = MarginProgram(X, data.codes, _numbered(np.vstack([apart] * intercept + [groups])))
     direction, positive = separating_direction(program)
     used = np.abs(direction[int(intercept) :]).max(axis=1) > STRICT
     columns = tuple(np.array(data.design.names, dtype=object)[among][used])
@@ -96,6 +104,12 @@ def separation_of(data: Data, intercept: bool, among: np.ndarray | slice = ALL) 
         return Separation("partial", direction, margins, columns, isolated, pairs)
     least = margins.min()
     return Separation("complete", direction / least, margins / least, columns, isolated, pairs)
+
+
+def _numbered(groups: np.ndarray) -> np.ndarray:
+    """The groups numbered through all the rows, from 1. Group 0 stays 0."""
+    counts = groups.max(axis=1, keepdims=True)
+    return np.where(groups > 0, groups + counts.cumsum(axis=0) - counts, 0)
 
 
 def _by_class(flags: np.ndarray, codes: np.ndarray) -> np.ndarray:

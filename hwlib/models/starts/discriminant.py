@@ -1,6 +1,4 @@
-"""Where a fit starts, in the conditioned basis."""
-
-from functools import cache
+"""A first guess at the logit or softmax coefficients, in the whitened basis."""
 
 import numpy as np
 from scipy.linalg.lapack import dposv
@@ -9,8 +7,6 @@ from hwlib.models.objective import LinearObjective
 
 # Where the classes lie far apart, the discriminant rule is too steep, so it is damped.
 LEAST_DAMPING, DAMPING_PER_R2 = 0.05, 0.3
-
-_identity = cache(np.eye)
 
 
 def discriminant_start(objective: LinearObjective) -> np.ndarray:
@@ -23,7 +19,7 @@ def discriminant_start(objective: LinearObjective) -> np.ndarray:
     problem, K = objective.problem, len(objective.classes)
     if not problem.basis.intercept:
         return np.zeros(objective.size)
-    eye, sums = _identity(K), np.zeros((K, objective.terms))
+    eye, sums = np.eye(K), np.zeros((K, objective.terms))
     for rows in objective.row_blocks:
         sums += eye.take(problem.data.codes[rows], axis=1) @ problem.take(rows)
     totals = sums[:, :1]  # the intercept's column is all 2s

@@ -18,6 +18,7 @@ TRIMMED_SHARES = np.array([0.03, 0.1, 0.25, 0.5])
 MOST_RULES, RULES_TIMES_CELLS = 512, 200_000
 STEEPNESSES = (8.0, 2.0, 32.0, 128.0)
 ROUNDS, SURVIVING_SHARE, STARTS = 24, 0.88, 2
+SAME_PEAK = 1e-6  # in log-likelihood
 # A long table is thinned to one block, but too few rows for its columns would be separable.
 ROWS_PER_TERM = 10
 
@@ -65,7 +66,7 @@ def _climb(
         steps = np.where(better, np.minimum(2 * steps, 1.0), steps / 4)
         kept = values.argsort()[: max(fewest, math.floor(SURVIVING_SHARE * len(values)))]
         best, moves, values, steps = best[kept], moves[kept], values[kept], steps[kept]
-    return best[:STARTS]
+    return best[np.diff(values, prepend=-np.inf) > SAME_PEAK][:STARTS]
 
 
 def _solve(matrices: np.ndarray, vectors: np.ndarray, ridge: float) -> np.ndarray:

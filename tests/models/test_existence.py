@@ -3,22 +3,21 @@ import pandas as pd
 import pytest
 
 from hwlib import SeparationError, fit_binary, fit_softmax
-from hwlib.models import solve as solver
 from hwlib.models.inputs.design import prepare
-from hwlib.models.separation import verdict as separation
+from hwlib.models.separation import certificate, verdict
 from hwlib.models.separation.verdict import find_separation, separation_error
 
 
 @pytest.fixture
 def widths(monkeypatch):
     """The number of columns in each linear program that is set up."""
-    seen, program = [], separation.MarginProgram
+    seen, program = [], verdict.MarginProgram
 
     def recorded(X, *rest):
         seen.append(X.shape[1])
         return program(X, *rest)
 
-    monkeypatch.setattr(separation, "MarginProgram", recorded)
+    monkeypatch.setattr(verdict, "MarginProgram", recorded)
     return seen
 
 
@@ -44,10 +43,39 @@ def test_a_rare_level_is_refused_from_its_own_columns_in_the_same_words(
 
 
 def test_a_narrow_overlap_is_cleared_only_by_all_the_columns(widths, monkeypatch):
-    monkeypatch.setattr(solver, "proves_overlap", lambda *_: False)
+    monkeypatch.setattr(certificate.NewtonStep, "proves_overlap", lambda *_: False)
     X, y = noise(0)
     X["rare"] = 0.0
     X.loc[np.flatnonzero(y == 1)[:3], "rare"] = 1
     X.loc[np.flatnonzero(y == 0)[0], "rare"] = 1e-8
     assert not fit_binary(X, y).separated
     assert widths == [1, 13]
+
+
+@pytest.fixture
+def unknowns(monkeypatch):
+    """The number of unknowns in each linear program that is set up."""
+    seen, program = [], verdict.MarginProgram
+    monkeypatch.setattr(verdict, "MarginProgram", lambda *a: seen.append(a[2].max()) or program(*a))
+    return seen
+
+
+@pytest.mark.parametrize("rare", [-1, 26], ids=["first", "last"])
+def test_a_rare_class_among_many_is_refused_by_a_small_program(simulate, unknowns, rare):
+    X, y = simulate(3000, 30, classes=26)
+    y[:2] = rare
+    with pytest.raises(SeparationError, match=f"Class {rare} is separated from the others"):
+        fit_softmax(X, y)
+    assert unknowns == [26 + 30]  # the intercepts, and one weight for each column
+
+
+def test_two_groups_of_classes_are_told_apart_by_a_small_program(simulate, unknowns):
+    X, y = simulate(800, 6, classes=5)
+    with pytest.raises(SeparationError, match="partly separated"):
+        fit_softmax(X, y + 5 * (X.sum(axis=1) > 6))
+    assert unknowns == [9 + 6]
+
+
+@pytest.mark.parametrize("shape", [(300, 3, 2), (300, 3, 4), (9000, 3, 2), (1200, 120, 2)])
+def test_ordinary_overlap_needs_no_program(simulate, unknowns, shape):
+    assert fit_softmax(*simulate(*shape)).converged and not unknowns
