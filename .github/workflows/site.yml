@@ -22,6 +22,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+          fetch-depth: 0 # the upgrade's tests make their reports with an earlier release
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
@@ -31,6 +32,43 @@ jobs:
         run: command -v chromium || command -v google-chrome
       - run: make lint
       - run: make test
+
+  student:
+    name: A student's steps on ${{ matrix.system }}, Python ${{ matrix.python }}
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows-latest, macos-latest, ubuntu-latest]
+        python: ["3.11", "3.14"]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 30
+    env:
+      HWLIB_CACHE: ${{ github.workspace }}/Ann Lee/cache
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          path: source
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+      - name: Install, with no compiler
+        run: 'python -m pip install --only-binary ":all:" ./source'
+      - run: hwlib init "Ann Lee/my report" --blank programming
+      - run: hwlib submit programming --author "Ann Łee"
+        working-directory: Ann Lee/my report
+      - run: hwlib build
+        working-directory: Ann Lee/my report
+      - name: The PDF names its author, and the zip holds it
+        working-directory: Ann Lee/my report
+        shell: python
+        run: |
+          import zipfile
+          import pypdf
+
+          text = pypdf.PdfReader("programming.pdf").pages[0].extract_text()
+          assert "Ann \u0141ee" in text, ascii(text)
+          assert "programming.pdf" in zipfile.ZipFile("programming.zip").namelist()
 
   build:
     runs-on: ubuntu-latest
