@@ -1,34 +1,40 @@
 PYTHON ?= python3
 BIN := .venv/bin
-READY := .venv/.ready
+INSTALL := $(BIN)/python -m pip install --constraint constraints.txt --editable
 
 .PHONY: site test lint sweep bench preview clean
 
-site: $(READY)
+site: .venv/.ready
 	$(BIN)/hwlib build
 
-test: $(READY)
+test: .venv/.ready-to-test
 	$(BIN)/python -m pytest --numprocesses 2
 
-lint: $(READY)
+lint: .venv/.ready-to-test
 	$(BIN)/python -m ruff check .
 	$(BIN)/python -m ruff format --check .
 	$(BIN)/python -m mypy
+	$(BIN)/lint-imports
 
-sweep: $(READY)
+sweep: .venv/.ready
 	$(BIN)/hwlib check --seeds 25
 
-bench: $(READY)
+bench: .venv/.ready-to-test
+	$(INSTALL) '.[bench]' --quiet
 	$(BIN)/python -m benchmarks
 
-preview: $(READY)
+preview: .venv/.ready
 	$(BIN)/hwlib preview
 
 clean:
 	rm -rf _site .hwlib .quarto assets/katex
 
-$(READY): pyproject.toml constraints.txt
+.venv/.ready: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "hwlib needs Python 3.11 or later; try make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[dev]'
+	$(INSTALL) .
+	touch $@
+
+.venv/.ready-to-test: .venv/.ready
+	$(INSTALL) '.[dev]'
 	touch $@
