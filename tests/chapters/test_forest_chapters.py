@@ -17,7 +17,7 @@ from sklearn.preprocessing import StandardScaler
 
 from hwlib.publish.execute.run import run_directly
 from hwlib.publish.source.book import Book
-from hwlib.publish.source.cuts import key_cells
+from hwlib.publish.source.cuts import key_cells, problems_only
 from hwlib.rrandom import RRandom
 
 BOOK = Book(Path(__file__).resolve().parents[2])
@@ -86,6 +86,14 @@ def test_the_text_follows_the_table(name, kind, tmp_path):
     text = prose(run(name, frame, tmp_path, **QUICK[name], **view))
     assert not re.search("forest data|Sugi|Amazon|satellite|<b>", text)
     assert separable is None or (SAYS_SEPARABLE[name] in text) == separable
+
+
+@pytest.mark.parametrize("name", QUICK)
+def test_the_statement_needs_no_result(name, tmp_path):
+    table().to_csv(tmp_path / "table.csv", index=False)
+    values = {"data": str(tmp_path / "table.csv"), "target": "y"}
+    result = run_directly(BOOK.root, problems_only(BOOK.chapter(name)), values)
+    assert len(result.attachments) == 2 and not result.answers
 
 
 def test_separable_data_keeps_every_column(tmp_path):

@@ -42,10 +42,11 @@ def step_sizes(start: float, sizes: Mapping[str, float]) -> Figure:
         arrow = {"arrowstyle": "->", "color": DESCENT, "shrinkA": 1, "shrinkB": 2}
         for here, there in pairwise(points):
             axes.annotate("", there, here, arrowprops=arrow)
-        axes.plot(*points[0], "o", color=INK, label="start")
+        axes.plot(*points[0], "o", color=INK)
         axes.set(title=f"{title}: α = {alpha:g}", xlabel="$b$")
     panels[0].set_ylabel("Loss")
-    panels[0].legend(loc="upper center", handletextpad=0)
+    first = (start, four_rows.f(np.array([start])))
+    panels[0].annotate("start", first, (7, 0), textcoords="offset points")
     return figure
 
 
@@ -66,8 +67,7 @@ def armijo(start: float, c: float) -> Figure:
     for alpha, value in zip(trials, four_rows.heights(start + trials * p), strict=True):
         marker, verdict = ("o", "pass") if alpha == taken else ("X", "fail")
         axes.plot(alpha, value, marker, color=NEWTON, markersize=8)
-        lift = (0, 26 if alpha == taken else 8)
-        axes.annotate(verdict, (alpha, value), lift, textcoords="offset points", ha="center")
+        axes.annotate(verdict, (alpha, value), (0, 7), textcoords="offset points", ha="center")
     axes.set_xticks([0, *trials], ["0", *(f"1/{1 / alpha:g}" for alpha in trials[:-1]), "1"])
     axes.set(xlabel="Step size α", ylabel="Loss", xlim=(0, 1.04), ylim=(0, 1.12 * curve.max()))
     axes.legend(loc="lower right")

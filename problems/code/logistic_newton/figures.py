@@ -1,6 +1,7 @@
 """The figures of the chapter on logistic regression."""
 
 from collections.abc import Mapping, Sequence
+from textwrap import fill
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -22,9 +23,9 @@ MOST_MARKS = 1_000
 def one_feature(sample: Sample, column: int) -> Figure:
     """The classes against one feature, and the curve as Newton's method fits it."""
     raw = sample.raw[:, [column]]
-    path, grid = fit(design(raw, raw), sample.y), np.linspace(raw.min(), raw.max(), 300)
+    path, grid = fit(design(raw, raw), sample.y), raw.mean() + raw.std() * np.linspace(-2, 2, 300)
     figure, axes = new_figure(height=2.6, width=WIDTH)
-    _draw_rows(axes, raw[:, 0], sample.y)
+    _draw_rows(axes, raw[:, 0].clip(grid[0], grid[-1]), sample.y)
     curves = {"start": (path[0], ":"), "one step": (path[1], "--"), "the fit": (path[-1], "-")}
     for label, (theta, line) in curves.items():
         axes.plot(grid, sigmoid(design(grid[:, None], raw) @ theta), line, c=NEWTON, label=label)
@@ -58,7 +59,7 @@ def parabola() -> Figure:
     axes.plot(grid, model(grid), "--", color=NEWTON, label="its parabola at 0")
     for label, b in {"start": 0, "first step": -g / H}.items():
         axes.plot(b, model(b), "o", color=NEWTON, markersize=6)
-        axes.annotate(label, (b, model(b)), (4, 9), textcoords="offset points")
+        axes.annotate(label, (b, model(b)), (3, 10), textcoords="offset points", ha="center")
     axes.set(xlabel="Intercept $b$", ylabel="Mean loss", ylim=(0.5, 1.1))
     axes.legend(loc="upper center")
     return figure
@@ -112,6 +113,6 @@ def _draw_rows(axes: Axes, x: np.ndarray, y: np.ndarray) -> None:
 def _name_classes(axes: Axes, names: Sequence[str]) -> None:
     axes.set(yticks=[0, 0.5, 1], ylim=(-0.22, 1.22))
     right = axes.secondary_yaxis("right")
-    right.set_yticks([-0.1, 1.1], [plain(name, 24).replace(" ", "\n", 1) for name in names])
+    right.set_yticks([-0.1, 1.1], [fill(plain(name, 24), 13) for name in names])
     right.tick_params(length=0)
     right.spines[:].set_visible(False)
