@@ -1,16 +1,13 @@
 """Figures for any trained network: its decision regions and its training."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 
 from hwlib.plots.style import COLOURS, MARKERS, BookFigure, new_figure, plain, styled
-
-if TYPE_CHECKING:
-    from hwlib.models.network import NetworkFit
 
 GRID = 240
 TINT = 0.25
@@ -49,8 +46,8 @@ def draw_regions(
 
 
 @styled
-def fit_figure(fit: "NetworkFit", points: tuple[np.ndarray, np.ndarray] | None) -> BookFigure:
-    """The objective against passes over the data, and the regions around any `points`."""
+def fit_figure(fit: Any, points: tuple[np.ndarray, np.ndarray] | None) -> BookFigure:
+    """A `NetworkFit`'s objective against passes over the data, and the regions around any `points`."""
     figure, (panels,) = new_figure(1, 1 if points is None else 2, squeeze=False)
     panels[-1].plot(fit.trace.passes, fit.trace.value)
     panels[-1].set(xlabel="Passes over the data", ylabel="Objective")

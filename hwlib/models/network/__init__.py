@@ -1,4 +1,4 @@
-"""Feedforward neural networks of any depth, trained by one backpropagation."""
+"""ReLU networks of any depth. The forward and backward passes are the spiral chapter's."""
 
 from .fit import NetworkFit
 from .training import fit_network

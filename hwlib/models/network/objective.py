@@ -1,100 +1,79 @@
 """A network's loss and penalty as a function of one flat vector, for the optimisers."""
 
-from collections.abc import Iterator
-from functools import lru_cache, partial
+from collections.abc import Sequence
 
 import numpy as np
 
-from .architecture import BLOCK_ROWS, Architecture
-from .losses import CROSS_ENTROPY, Loss
-from .propagation import backpropagate, feedforward
+from hwlib.models.softmax import log_softmax
+from hwlib.solutions.forest_types import softmax
+from hwlib.solutions.spiral_network import backpropagate, flatten, forward, unflatten
+
+# Each layer's (inputs, units), and each layer's (weights, biases).
+Shapes = Sequence[tuple[int, int]]
+Layers = Sequence[tuple[np.ndarray, np.ndarray]]
+
+# Rows pass through in blocks of this many, so memory does not grow with the data.
+BLOCK_ROWS = 1000
+
+
+def scores(layers: Layers, X: np.ndarray) -> np.ndarray:
+    """The last layer's sums, rows × classes."""
+    return np.vstack([forward(layers, block)[1] for block in _blocks(X)])
+
+
+def cross_entropy(Z: np.ndarray, y: np.ndarray) -> float:
+    """−Σ log softmax(zᵢ)[yᵢ], for scores Z (n × K) and classes y in 0…K − 1."""
+    return -float(log_softmax(Z)[np.arange(len(y)), y].sum(dtype=float))
 
 
 class NetworkObjective:
-    """f(θ) = loss + ½ Σ λⱼθⱼ², where λⱼ is `l2` for a weight and 0 for a bias.
+    """f(θ) = mean cross-entropy + ½ Σ λⱼθⱼ², where λⱼ is `l2` for a weight and 0 for a bias.
 
-    `y` is what the loss compares the output with. If X's columns were divided by
-    `scale`, the penalty still applies to the weights of the undivided columns.
-    Sums are done in X's precision, in arrays that every call reuses.
+    If X's columns were divided by `scale`, the penalty still applies to the weights of the
+    undivided columns. Sums are done in X's precision.
     """
 
     def __init__(
         self,
-        architecture: Architecture,
+        shapes: Shapes,
         X: np.ndarray,
         y: np.ndarray,
-        loss: Loss = CROSS_ENTROPY,
         l2: float = 0.0,
         scale: np.ndarray | float = 1.0,
     ) -> None:
-        self.architecture, self.X, self.y, self.loss = architecture, X, y, loss
-        self.rows = len(X)
-        self.penalty = _penalty(architecture, l2, scale).astype(X.dtype) if l2 else None
-        self._layers = lru_cache(maxsize=4)(partial(architecture.layers, dtype=X.dtype))
-        self._theta = np.empty(0)
-        self._gradient = np.empty(architecture.size, X.dtype)
-        self._gradients = architecture.split(self._gradient)
+        self.shapes, self.X, self.y, self.rows = shapes, X, y, len(X)
+        roots = [(np.full((m, k), np.sqrt(l2)), np.zeros(k)) for m, k in shapes]
+        roots[0][0][:] /= np.reshape(scale, (-1, 1))
+        self.penalty = (flatten(roots) ** 2).astype(X.dtype)
 
     def value(self, theta: np.ndarray) -> float:
-        """f(θ), by a feedforward alone."""
-        output = self.architecture.outputs(self._weights(theta), self.X)
-        return self.loss.value(output, self.y) * self._share(self.rows) + self._cost(theta)
+        """f(θ), by a forward pass alone."""
+        return self._value(theta, scores(unflatten(theta, self.shapes), self.X))
 
     def value_and_gradient(self, theta: np.ndarray) -> tuple[float, np.ndarray]:
         """f(θ) and ∇f(θ), over all the rows."""
-        share = self._share(self.rows)
-        loss, gradient = 0.0, self._penalty_gradient(theta)
-        for block in _blocks(self.rows):
-            output = self._propagate(theta, self.X[block], self.y[block], share)
-            loss += self.loss.value(output, self.y[block])
-            gradient += self._gradient
-        return loss * share + self._cost(theta), gradient
+        Z, gradient = self._propagate(theta, np.arange(self.rows))
+        return self._value(theta, np.vstack(Z)), gradient
 
     def batch_gradient(self, theta: np.ndarray, batch: np.ndarray) -> np.ndarray:
         """An unbiased estimate of ∇f(θ), from the rows numbered in `batch`."""
-        share = self._share(self.rows) * self.rows / len(batch)
-        gradient = self._penalty_gradient(theta)
-        for block in _blocks(len(batch)):
-            rows = batch[block]
-            self._propagate(theta, self.X.take(rows, axis=0), self.y[rows], share)
-            gradient += self._gradient
-        return gradient
+        return self._propagate(theta, batch)[1]
 
-    def _propagate(
-        self, theta: np.ndarray, X: np.ndarray, y: np.ndarray, share: float
-    ) -> np.ndarray:
-        """Return these rows' output, and leave their part of ∇f in `_gradient`."""
-        weights, layers = self._weights(theta), self._layers(len(X))
-        output = feedforward(weights, layers, X)
-        loss_slope = share * self.loss.slope(output, y)
-        backpropagate(weights, layers, loss_slope, self._gradients)
-        return output
+    def _value(self, theta: np.ndarray, Z: np.ndarray) -> float:
+        return cross_entropy(Z, self.y) / self.rows + float(theta @ (self.penalty * theta)) / 2
 
-    def _weights(self, theta: np.ndarray) -> list[np.ndarray]:
-        # SGD moves one vector in place, and views of it stay current.
-        if theta is not self._theta:
-            self._theta, self._views = theta, self.architecture.split(theta)
-        return self._views
-
-    def _share(self, rows: int) -> float:
-        return 1 / rows if self.loss.mean else 1.0
-
-    def _cost(self, theta: np.ndarray) -> float:
-        return 0.0 if self.penalty is None else float(theta @ (self.penalty * theta)) / 2
-
-    def _penalty_gradient(self, theta: np.ndarray) -> np.ndarray:
-        return np.zeros(len(theta), theta.dtype) if self.penalty is None else self.penalty * theta
+    def _propagate(self, theta: np.ndarray, batch: np.ndarray) -> tuple[list, np.ndarray]:
+        """The batch's scores, block by block, and the gradient of its objective."""
+        layers = unflatten(theta, self.shapes)
+        block_scores, gradient = [], self.penalty * theta
+        for rows in _blocks(batch):
+            inputs, Z = forward(layers, self.X[rows])
+            Y = self.y[rows, None] == np.arange(Z.shape[1])
+            delta = (softmax(Z) - Y) / len(batch)
+            gradient += flatten(backpropagate(layers, inputs, delta, l2=0))
+            block_scores.append(Z)
+        return block_scores, gradient
 
 
-def _penalty(architecture: Architecture, l2: float, scale: np.ndarray | float) -> np.ndarray:
-    penalty = np.full(architecture.size, float(l2))
-    matrices = architecture.split(penalty)
-    matrices[0][: architecture.sizes[0]] = (np.sqrt(l2) / np.reshape(scale, (-1, 1))) ** 2
-    if architecture.biases:
-        for matrix in matrices:
-            matrix[-1] = 0
-    return penalty
-
-
-def _blocks(rows: int) -> Iterator[slice]:
-    return (slice(start, start + BLOCK_ROWS) for start in range(0, rows, BLOCK_ROWS))
+def _blocks(rows: np.ndarray) -> list[np.ndarray]:
+    return [rows[first : first + BLOCK_ROWS] for first in range(0, len(rows) or 1, BLOCK_ROWS)]

@@ -3,18 +3,20 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from hwlib.checks import check_number, whole_number
 from hwlib.models.inputs.design import prepare
+from hwlib.models.numerics.scaling import Scaling
 from hwlib.optim import BFGS, SGD, Optimizer, Result, Status
+from hwlib.solutions.spiral_network import unflatten
 
-from .architecture import Architecture, he_start
 from .fit import NetworkFit
-from .objective import NetworkObjective
-from .units import Units
+from .objective import NetworkObjective, Shapes, scores
+from .start import given_start, learn_scaling, random_start
 
 MAX_LAYERS = 100
 MAX_UNITS = 20_000
@@ -22,7 +24,8 @@ MAX_WEIGHTS = 20_000_000
 # BFGS keeps a square matrix with a row for each weight.
 MAX_BFGS_WEIGHTS = 2_000
 
-DEFAULT_UPDATES = 3_000
+BATCH_SIZE = 64
+DEFAULT_UPDATES = 300
 FEWEST_EPOCHS = 10
 LONGEST_GRADIENT = 2.0
 
@@ -44,7 +47,7 @@ def fit_network(
     labels. A float32 array is trained on in float32, which is faster.
 
     - `optimizer`: `SGD`, `GradientDescent` or, for small networks, `BFGS`. The default is
-      SGD in batches of 32 with a falling step and clipped gradients, for about 3,000
+      SGD in batches of 64 with momentum, a falling step and clipped gradients, for about 300
       updates or 10 epochs, whichever is more. It stops on that budget, so `converged` is
       seldom true: judge a network on rows that it has not seen.
     - `seed` draws the starting weights and the default optimiser's batches. The objective
@@ -59,19 +62,22 @@ def fit_network(
     check_number("l2", l2, zero=True)
     seed = whole_number("seed", seed, 0)
     data = prepare(X, y, unused_levels=False)
-    network = _architecture(data.matrix.shape[1], hidden, len(data.classes))
-    _check_optimizer(optimizer, network)
-    units = Units.learn(data.matrix, l2) if start is None else Units.as_given(data.matrix)
-    inputs = units(data.matrix).astype(data.matrix.dtype, copy=False)
-    theta = network.join(he_start(network, seed) if start is None else start)
+    columns = data.matrix.shape[1]
+    shapes = _shapes(columns, hidden, len(data.classes))
+    if start is None:
+        scaling, theta = learn_scaling(data.matrix, l2), random_start(shapes, seed)
+    else:
+        scaling, theta = Scaling(np.zeros(columns), np.ones(columns)), given_start(shapes, start)
+    _check_optimizer(optimizer, len(theta))
+    inputs = scaling(data.matrix).astype(data.matrix.dtype, copy=False)
 
     kind = _ClippedObjective if optimizer is None else NetworkObjective
-    objective = kind(network, inputs, data.codes, l2=l2, scale=units.scale)
+    objective = kind(shapes, inputs, data.codes, l2, scaling.scale)
     optimizer = optimizer or _default_optimizer(len(inputs), seed)
     result = optimizer.minimize(objective, theta.astype(inputs.dtype))
     if result.converged and _was_wrecked(objective, result):
         result = replace(result, status=Status.DIVERGED)
-    return NetworkFit(data, network, units, float(l2), result)
+    return NetworkFit(data, shapes, scaling, float(l2), result)
 
 
 class _ClippedObjective(NetworkObjective):
@@ -86,45 +92,53 @@ class _ClippedObjective(NetworkObjective):
 
 
 def _default_optimizer(rows: int, seed: int) -> SGD:
-    epochs = DEFAULT_UPDATES // math.ceil(rows / 32)
-    return SGD(batch_size=32, epochs=max(epochs, FEWEST_EPOCHS), seed=seed)
+    """Long steps that fall to a sixteenth. The trace is short, since each entry costs an epoch."""
+    epochs = max(DEFAULT_UPDATES // math.ceil(rows / BATCH_SIZE), FEWEST_EPOCHS)
+    return SGD(
+        batch_size=BATCH_SIZE,
+        step=0.4,
+        decay=15 / epochs,
+        momentum=0.8,
+        epochs=epochs,
+        record_every=math.ceil(epochs / 4),
+        seed=seed,
+    )
 
 
 def _was_wrecked(objective: NetworkObjective, result: Result) -> bool:
     """Too long a step can switch a whole layer off. The gradient then vanishes too."""
-    first, network = result.trace.value[0], objective.architecture
+    first = result.trace.value[0]
     if result.trace.value.max() <= first * (1 + 1e-6):
         return False
-    scores = network.outputs(network.split(result.x), objective.X)
-    return result.value > first or np.allclose(scores, scores[0])
+    Z = scores(unflatten(result.x, objective.shapes), objective.X)
+    return result.value > first or np.allclose(Z, Z[0])
 
 
-def _architecture(inputs: int, hidden: Any, classes: int) -> Architecture:
+def _shapes(inputs: int, hidden: Any, classes: int) -> Shapes:
     if inputs == 0:
         raise ValueError("X has no columns: a network needs at least one.")
     sizes = list(hidden) if np.iterable(hidden) and not isinstance(hidden, str) else [hidden]
-    for size in sizes:
-        whole_number("Each size in hidden", size)
-    network = Architecture((inputs, *map(int, sizes), classes))
+    sizes = [whole_number("Each size in hidden", size) for size in sizes]
+    shapes = list(pairwise([inputs, *sizes, classes]))
     for what, found, limit in (
         ("hidden layers", len(sizes), MAX_LAYERS),
-        ("hidden units", sum(network.sizes[1:-1]), MAX_UNITS),
-        ("weights", network.size, MAX_WEIGHTS),
+        ("hidden units", sum(sizes), MAX_UNITS),
+        ("weights", sum((m + 1) * k for m, k in shapes), MAX_WEIGHTS),
     ):
         if found > limit:
             raise ValueError(
                 f"The network has {found:,} {what} and the limit is {limit:,}: make hidden smaller."
             )
-    return network
+    return shapes
 
 
-def _check_optimizer(optimizer: object, network: Architecture) -> None:
+def _check_optimizer(optimizer: object, weights: int) -> None:
     if not isinstance(optimizer, Optimizer | None):
         raise ValueError(
             f"optimizer must be an object such as SGD() or GradientDescent(), not {optimizer!r}."
         )
-    if isinstance(optimizer, BFGS) and network.size > MAX_BFGS_WEIGHTS:
+    if isinstance(optimizer, BFGS) and weights > MAX_BFGS_WEIGHTS:
         raise ValueError(
-            f"The network has {network.size:,} weights and BFGS takes at most "
+            f"The network has {weights:,} weights and BFGS takes at most "
             f"{MAX_BFGS_WEIGHTS:,}: use SGD or GradientDescent, or make hidden smaller."
         )
