@@ -1,46 +1,64 @@
-"""Network training against scikit-learn, for the same steps in the same precision."""
+"""`fit_network` against scikit-learn, each with its defaults and two layers of 100 units."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from statistics import median
+from time import perf_counter
 
 import numpy as np
+from sklearn.datasets import load_breast_cancer, load_digits
+from sklearn.model_selection import train_test_split
 from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
-from benchmarks.timing import race
-from hwlib import SGD, GradientDescent, fit_network, make_spirals
+from benchmarks.timing import row
+from hwlib import fit_network, make_spirals
+from hwlib.solutions.spiral_network import fresh_points
 
-STEP = 0.1
+SEEDS = range(10)
+HIDDEN = (100, 100)
+
+
+def _peer(seed: int) -> MLPClassifier:
+    return MLPClassifier(HIDDEN, random_state=seed)
+
+
+FITS = {
+    "hwlib": lambda X, y, seed: fit_network(X, y, hidden=HIDDEN, seed=seed),
+    "raw": lambda X, y, seed: _peer(seed).fit(X, y),
+    "scaled": lambda X, y, seed: make_pipeline(StandardScaler(), _peer(seed)).fit(X, y),
+}
 
 
 def training() -> Iterator[str]:
-    X, y = make_spirals()
-    X = (X - X.mean(axis=0)) / X.std(axis=0)
-    for precision in ("float32", "float64"):
-        yield from _races(X.astype(precision), y)
+    yield _race("spirals", _spirals)
+    yield _race("breast cancer", partial(_split, load_breast_cancer))
+    yield _race("digits", partial(_split, load_digits))
 
 
-def _races(X: np.ndarray, y: np.ndarray) -> Iterator[str]:
-    for work, batch, epochs, optimizer in [
-        ("1,500 full-batch steps", len(X), 1500, GradientDescent(step=STEP, max_iter=1500, tol=0)),
-        ("200 epochs, batches of 32", 32, 200, SGD(batch_size=32, step=STEP, epochs=200, tol=0)),
-    ]:
-        peer = MLPClassifier(
-            (100, 100),
-            solver="sgd",
-            alpha=0,
-            batch_size=batch,
-            learning_rate_init=STEP,
-            momentum=0,
-            max_iter=epochs,
-            n_iter_no_change=epochs,
-            shuffle=batch < len(X),
-            random_state=0,
-        )
-        # The two start from different random weights, so it is their accuracies that must agree.
-        # With a constant step, the accuracy of SGD wanders by a few points from epoch to epoch.
-        yield race(
-            f"Network 2-100-100-5, {work}, {X.dtype}",
-            lambda method=optimizer: (fit_network(X, y, optimizer=method).predict(X) == y).mean(),
-            {"MLPClassifier": lambda peer=peer: peer.fit(X, y).score(X, y)},
-            within=0.05,
-            target=2,
-        )
+def _spirals(seed: int) -> list[np.ndarray]:
+    (X, y), (X_test, y_test) = make_spirals(), fresh_points(50_000, 5, 0.35, seed)
+    return [X, X_test, y, y_test]
+
+
+def _split(load: Callable, seed: int) -> list[np.ndarray]:
+    X, y = load(return_X_y=True)
+    return train_test_split(X, y, test_size=0.3, stratify=y, random_state=seed)
+
+
+def _race(name: str, draw: Callable[[int], list[np.ndarray]]) -> str:
+    """Medians over the seeds, of the time to fit and of the accuracy on rows held out."""
+    runs: dict[str, list[tuple[float, float]]] = {method: [] for method in FITS}
+    for seed in SEEDS:
+        X, X_test, y, y_test = draw(seed)
+        for method, fit in FITS.items():
+            start = perf_counter()
+            model = fit(X, y, seed)
+            runs[method].append((perf_counter() - start, np.mean(model.predict(X_test) == y_test)))
+    time = {method: median(seconds for seconds, _ in runs[method]) for method in FITS}
+    right = {method: median(share for _, share in runs[method]) for method in FITS}
+    verdict = "as accurate" if right["hwlib"] >= right["raw"] else "less accurate"
+    work = f"Network, {name}: {right['hwlib']:.1%} right against {right['raw']:.1%}, {verdict}"
+    scaled = f"after StandardScaler {time['scaled'] / time['hwlib']:.1f}×, {right['scaled']:.1%}"
+    return row(work, time["hwlib"], "MLPClassifier", time["raw"], 2, "", scaled)

@@ -47,7 +47,7 @@ def draw_regions(
 
 @styled
 def fit_figure(fit: Any, points: tuple[np.ndarray, np.ndarray] | None) -> BookFigure:
-    """A `NetworkFit`'s objective against passes over the data, and the regions around any `points`."""
+    """A `NetworkFit`'s objective during training, and the regions around any `points`."""
     figure, (panels,) = new_figure(1, 1 if points is None else 2, squeeze=False)
     panels[-1].plot(fit.trace.passes, fit.trace.value)
     panels[-1].set(xlabel="Passes over the data", ylabel="Objective")

@@ -106,12 +106,12 @@ def _default_optimizer(rows: int, seed: int) -> SGD:
 
 
 def _was_wrecked(objective: NetworkObjective, result: Result) -> bool:
-    """Too long a step can switch a whole layer off. The gradient then vanishes too."""
-    first = result.trace.value[0]
-    if result.trace.value.max() <= first * (1 + 1e-6):
+    """Too long a step can switch units off for good. The gradient then vanishes too."""
+    values = result.trace.value
+    if values.max() <= values[0] * (1 + 1e-6):
         return False
     Z = scores(unflatten(result.x, objective.shapes), objective.X)
-    return result.value > first or np.allclose(Z, Z[0])
+    return result.value > values.min() * (1 + 1e-6) or np.allclose(Z, Z[0])
 
 
 def _shapes(inputs: int, hidden: Any, classes: int) -> Shapes:

@@ -44,5 +44,6 @@ def train_as_published(X: np.ndarray, Y: np.ndarray, shapes: list, seed: int) ->
     """For each published λ: 1,500 steps of 0.1 from standard normal weights and biases."""
     theta = np.random.default_rng(seed).normal(size=sum((m + 1) * k for m, k in shapes))
     # Single precision takes half the time, and two digits are all that is compared.
-    theta, X, Y = (array.astype(np.float32) for array in (theta, X, Y))
-    return {l2: descend(unflatten(theta, shapes), X, Y, l2, [0.1] * 1500)[0] for l2 in PUBLISHED}
+    start = unflatten(theta.astype(np.float32), shapes)
+    X, Y = X.astype(np.float32), Y.astype(np.float32)
+    return {l2: descend(start, X, Y, l2, [0.1] * 1500)[0] for l2 in PUBLISHED}

@@ -96,8 +96,8 @@ def thumbnail(axes: Axes) -> None:
 
 def _draw_points(axes: Axes, X: np.ndarray, y: np.ndarray, size: float) -> None:
     for k in range(y.max()):
-        style = {"color": CLASS_COLOURS[k], "markersize": size, "markeredgewidth": 0}
-        axes.plot(*X[y == k + 1].T, MARKERS[k], label=k + 1, rasterized=True, **style)
+        (marks,) = axes.plot(*X[y == k + 1].T, MARKERS[k], color=CLASS_COLOURS[k], label=k + 1)
+        marks.set(markersize=size, markeredgewidth=0, rasterized=True)
     axes.set(xlim=(-EDGE, EDGE), ylim=(-EDGE, EDGE), aspect="equal")
 
 

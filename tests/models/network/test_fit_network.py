@@ -11,7 +11,7 @@ from sklearn.model_selection import train_test_split
 from sklearn.neural_network import MLPClassifier
 
 from hwlib import BFGS, SGD, GradientDescent, Newton, fit_network, make_spirals
-from hwlib.models.network.architecture import Architecture
+from hwlib.solutions.spiral_network import forward
 
 X, y = make_spirals(classes=3, per_class=30)
 QUICK = {"hidden": (8, 8), "optimizer": GradientDescent(0.1, max_iter=60)}
@@ -47,10 +47,11 @@ def test_without_hidden_layers_it_is_penalised_softmax_in_the_given_units():
 def test_the_reported_weights_give_the_scores_and_the_objective():
     raw = X * [30, 0.2] + [5, -1]
     fit = fit_network(raw, y, l2=0.01, **QUICK)
-    np.testing.assert_allclose(fit.architecture.outputs(fit.weights, raw), fit.scores(raw))
+    layers = [(W[:-1], W[-1]) for W in fit.weights]
+    np.testing.assert_allclose(forward(layers, raw)[1], fit.scores(raw))
     penalty = 0.005 * sum(np.sum(W[:-1] ** 2) for W in fit.weights)
     assert fit.trace.value[-1] == pytest.approx(-fit.llf / len(y) + penalty)
-    assert fit.params.shape == (fit.architecture.size,)
+    assert fit.params.shape == (3 * 8 + 9 * 8 + 9 * 3,)
 
 
 @pytest.mark.parametrize("name", ["iris", "wine", "breast_cancer", "digits"])
@@ -151,7 +152,7 @@ def test_a_fit_is_reproducible_and_changes_nothing_else():
     np.testing.assert_array_equal(np.random.get_state()[1], state)  # noqa: NPY002
 
 
-NOT_FINITE = [np.full(shape, np.nan) for shape in Architecture((2, 100, 100, 3)).shapes]
+NOT_FINITE = [np.full(shape, np.nan) for shape in [(3, 100), (101, 100), (101, 3)]]
 
 
 @pytest.mark.parametrize(
