@@ -20,4 +20,5 @@ from .numbers import num as num
 from .numbers import pct as pct
 from .numbers import sig as sig
 from .numbers import typed as typed
+from .panel import Panel as Panel
 from .tables import table as table

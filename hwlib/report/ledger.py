@@ -25,6 +25,8 @@ class Ledger:
     solvers: list[str] = field(default_factory=list)
     attachments: dict[str, str] = field(default_factory=dict)
     stand_ins: dict[str, str] = field(default_factory=dict)
+    panel: dict[str, Any] = field(default_factory=dict)
+    verdicts: list[str] = field(default_factory=list)
 
 
 current = Ledger()

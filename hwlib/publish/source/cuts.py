@@ -16,8 +16,10 @@ _ROOM_TO_ANSWER = [Block("prose", f"\n{EMPTY_ANSWER}\n"), Block("cell", "# Your 
 
 
 def without_extras(chapter: Chapter) -> Chapter:
-    """The problems and their solutions, without Further sections and exercises."""
-    return chapter.with_blocks([block for block in chapter.blocks if "extra" not in block.within])
+    """The problems and their solutions, without Further sections, exercises and the panel."""
+    return chapter.with_blocks(
+        [b for b in chapter.blocks if "extra" not in b.within and not b.tagged("practice")]
+    )
 
 
 def problems_only(chapter: Chapter) -> Chapter:

@@ -1,0 +1,39 @@
+"""The chapter's panel."""
+
+from hwlib.report import Panel
+from hwlib.solutions import spiral_network
+from problems.code.spiral_network import practice_checks
+
+panel = Panel(
+    spiral_network,
+    practice_checks,
+    gaps={
+        "forward.Z": "this layer's scores",
+        "forward.A": "the ReLU of them",
+        "objective.log_P": "the log of each row's softmax",
+        "objective.penalty": "on every W, and no b",
+        "backpropagate.result.insert": "this layer's (df/dW, df/db)",
+        "backpropagate.delta": "the error of the layer below",
+        "descend.layers": "one step downhill, from pairs",
+    },
+    wrong=[
+        ("forward.Z", "A @ W", "The bias is missing"),
+        ("forward.A", "Z", "the ReLU is missing"),
+        ("objective.penalty", "l2 / 2 * np.sum(flatten(layers) ** 2)", "the biases"),
+        ("backpropagate.result.insert", "(A.T @ delta, delta.sum(axis=0))", "With a penalty"),
+        ("backpropagate.delta", "delta @ W.T", "gradient for W2 differs"),
+        ("descend.layers", "[(W + alpha * dW, b) for (W, b), (dW, _) in pairs]", "The loss rises"),
+    ],
+    main="""
+        data = np.loadtxt("spirals.csv", delimiter=",", skiprows=1, encoding="utf-8")
+        X, y = data[:, :2], data[:, 2].astype(int)
+        Y, sizes = np.eye(y.max())[y - 1], [2, *hidden, y.max()]
+        layers = initialise(list(zip(sizes, sizes[1:])), seed)
+        alphas = 0.5 * (1 - np.arange(steps) / steps)
+        for t in range(0, steps, 50):
+            print(f"Step {t}: f = {objective(layers, X, Y, l2):.4f}")
+            layers, _ = descend(layers, X, Y, l2, alphas[t : t + 50])
+        print(f"Step {steps}: f = {objective(layers, X, Y, l2):.4f}")
+        print(f"Right on the training points: {np.mean(predict(layers, X) == y):.1%}")
+    """,
+)
