@@ -58,10 +58,11 @@ def register_mistakes(task: Task) -> None:
         starting_gradient_norms=len(task.X) * task.gradient_norms(),
     )
     narrow = replace(task, start=[(W * np.sqrt(2 / len(W)), b) for W, b in task.start])
-    mistake(
-        "2/m is the starting weights' variance. Their standard deviation is its square root.",
-        starting_gradient_norms=narrow.gradient_norms(),
-    )
+    if any(len(W) != 2 for W, _ in task.start):
+        mistake(
+            "2/m is the starting weights' variance. Their standard deviation is its square root.",
+            starting_gradient_norms=narrow.gradient_norms(),
+        )
     uphill = replace(task, early_alphas=-task.early_alphas)
     mistake(
         "The gradient was added, not subtracted, so the objective rose.",

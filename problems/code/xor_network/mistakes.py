@@ -40,7 +40,8 @@ def register(start: dict, losses: np.ndarray, alpha: float) -> None:
         final_loss=loss(climbed),
         predictions=climbed["y_hat"].ravel(),
     )
-    mistake(
-        "This is the loss before the last update. Feed forward once more.",
-        final_loss=losses[-2],
-    )
+    if abs(losses[-2] - losses[-1]) > 1e-6:  # a settled run cannot show this one
+        mistake(
+            "This is the loss before the last update. Feed forward once more.",
+            final_loss=losses[-2],
+        )
