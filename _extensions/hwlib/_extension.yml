@@ -38,8 +38,8 @@ contributes:
     format:
       html:
         theme:
-          light: [cosmo, theme/theme.scss, theme/gallery.scss]
-          dark: [cosmo, theme/theme.scss, theme/gallery.scss, theme/dark.scss]
+          light: [cosmo, theme/theme.scss, theme/gallery.scss, practice/practice.scss]
+          dark: [cosmo, theme/theme.scss, theme/gallery.scss, practice/practice.scss, theme/dark.scss]
         respect-user-color-scheme: true
         syntax-highlighting: a11y
         html-math-method: { method: katex, url: /assets/katex/ }

@@ -10,6 +10,7 @@ from hwlib.publish.execute.cache import data_set_files, named_files
 from hwlib.publish.execute.run import ChapterRun
 from hwlib.publish.extension import renew_extension
 from hwlib.publish.files import copy_files, write_whole
+from hwlib.publish.practice.blanks import checks_file, with_offer
 from hwlib.publish.quarto.project import write_config
 from hwlib.publish.source.book import Assignment, Book
 from hwlib.publish.source.chapter import Chapter
@@ -74,6 +75,9 @@ def write_blank(
     for chapter, run in zip(assignment.chapters, statements, strict=True):
         key = keys[chapter.name]
         empty = blank(with_defaults(chapter, key.parameters or {}), key.answers)
+        if checks_file(chapter).is_file():
+            empty = with_offer(empty)
+            given.add(checks_file(chapter))
         write_whole(folder / chapter.path, empty.source)
         given |= files_used(empty, run.inputs)
         shapes[chapter.name] = {

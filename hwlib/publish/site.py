@@ -13,6 +13,7 @@ from hwlib.publish.execute.cached_run import run_page
 from hwlib.publish.execute.kernel import Kernel
 from hwlib.publish.execute.run import ChapterRun
 from hwlib.publish.files import copy_files, digest, file_digest, write_whole
+from hwlib.publish.practice.panels import Panels, for_notebook
 from hwlib.publish.quarto.book_pdf import make_pdf
 from hwlib.publish.quarto.notebook import write_notebooks
 from hwlib.publish.quarto.pages import make_pages
@@ -33,6 +34,7 @@ class Site:
     book: Book
     runs: list[ChapterRun]  # one for each page
     context: str
+    panels: Panels
 
     @classmethod
     def run(cls, book: Book, kernel: Kernel) -> "Site":
@@ -51,7 +53,7 @@ class Site:
         for index, page in enumerate(book.pages):
             if page.name == "reference":
                 runs.insert(index, run(page, values={"listings": listings}))
-        return cls(book, runs, context)
+        return cls(book, runs, context, Panels.of(book.root, runs, required=kernel.exact_data))
 
     @property
     def pages(self) -> list[Chapter]:
@@ -72,7 +74,8 @@ class Site:
     def key(self) -> str:
         """A hash of all that the parts are made from."""
         pages = [(page.source, notebook_json(page)) for page in self.pages]
-        contents = digest(pages, [*map(file_digest, self.pictures)])
+        panels = [self.panels.runtime, *(run.panel for run in self.runs)]
+        contents = digest(pages, panels, [*map(file_digest, self.pictures)])
         return f"{self.frame}-{contents[:16]}"
 
     @cached_property
@@ -85,10 +88,11 @@ class Site:
     def part(self, kind: str) -> Path:
         """The folder that holds one of `PARTS`, made now if need be."""
         book, pages = self.book, self.pages
+        on_site, notebooks = [*map(self.panels.page, self.runs)], [*map(for_notebook, self.runs)]
         makers: dict[str, Callable[[Path], None]] = {
-            "html": lambda kept: make_pages(book, pages, _earlier(kind, self.frame), kept),
+            "html": lambda kept: make_pages(book, on_site, _earlier(kind, self.frame), kept),
             "pdf": partial(make_pdf, book, pages),
-            "notebooks": lambda kept: write_notebooks(book, pages, kept / SITE),
+            "notebooks": lambda kept: write_notebooks(book, notebooks, kept / SITE),
         }
         return _kept(kind, self.key, makers[kind]) / SITE
 
@@ -106,16 +110,18 @@ class Site:
         for run in self.runs:
             for name, content in run.attachments.items():
                 write_whole(folder / "downloads" / run.chapter.name / name, content)
+        self.panels.write(self.runs, folder)
         patch_site(folder)
         check_links(folder)
 
     def notes(self) -> list[str]:
-        """Where other data has stood in for a data set."""
+        """Where other data has stood in for a data set, and whether the panels are missing."""
         chapters: dict[str, list[str]] = {}
         for run in self.runs:
             for message in run.stand_ins.values():
                 chapters.setdefault(message, []).append(run.chapter.name)
-        return [f"Stand-in data in {', '.join(names)}. {why}" for why, names in chapters.items()]
+        notes = [f"Stand-in data in {', '.join(names)}. {why}" for why, names in chapters.items()]
+        return [*notes, *self.panels.notes]
 
 
 def _headings(page: Chapter) -> list[str]:

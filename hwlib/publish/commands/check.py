@@ -9,6 +9,7 @@ from hwlib.marking.audit import audit
 from hwlib.marking.versions import ChapterKey
 from hwlib.progress import track
 from hwlib.publish.execute.run import run_directly
+from hwlib.publish.practice.blanks import with_checks
 from hwlib.publish.source.book import Book
 from hwlib.publish.source.chapter import Chapter
 from hwlib.publish.source.settings import Values, as_typed, declared, draw_variant, parse_settings
@@ -52,7 +53,7 @@ def _draw(chapter: Chapter, seed: int) -> Values:
 def _try(root: Path, chapter: Chapter, values: Values, text: bool) -> _Outcome:
     settings = "".join(f" -P '{name}={as_typed(value)}'" for name, value in values.items())
     try:
-        run = run_directly(root, chapter, values, exact_data=False)
+        run = run_directly(root, with_checks(chapter), values, exact_data=False)
     except ValueError as error:
         return _Outcome(chapter.name, f"FAILED {error}{f' (with{settings})' if settings else ''}")
     prose = [block.text for block in run.chapter.blocks if text and block.kind != "cell"]
@@ -61,5 +62,6 @@ def _try(root: Path, chapter: Chapter, values: Values, text: bool) -> _Outcome:
     notes = "".join(f" {message}" for message in run.stand_ins.values())
     summary = f"ok {chapter.name}: {f'{given} values given' if run.given else counts}.{notes}"
     lines = [*prose, summary, *(f"  To do: {line}" for line in unfinished(run))]
+    lines += [f"  {verdict}" for verdict in run.verdicts]
     key = ChapterKey(run.answers, run.written, run.mistakes, values)
     return _Outcome(chapter.name, "\n".join(lines), key)

@@ -66,7 +66,7 @@ def check_newton(newton: Callable) -> None:
 
 def check_mistakes(mistakes: Callable) -> None:
     """`mistakes(theta, X, y)` counts the rows that the classifier gets wrong."""
-    theta, X, y = case()
+    _, X, y = case()
     wrong = {"That is the number right.": 3, "Give the count, not the share.": 0.4}
     expect("The count for five rows", mistakes(np.array([-4.5, 0, 3]), X, y), 2, wrong)
     got = mistakes(np.array([0.2, 0, 0]), X, np.ones(5, int))

@@ -61,7 +61,10 @@ def check_descend(descend: Callable, gradients: Callable, objective: Callable) -
     assert objective(moved, X, Y, 0.5) <= objective(*case(), 0.5), "The loss rises: check the sign."
     for layer, pair in enumerate(gradients(*case(), 0.5)):
         for part, letter in enumerate("Wb"):
-            what, step = f"The step of {letter}{layer + 1}", moved[layer][part] - layers[layer][part]
+            what, step = (
+                f"The step of {letter}{layer + 1}",
+                moved[layer][part] - layers[layer][part],
+            )
             mistakes = {"It has not moved.": 0}
             expect(what, step, -0.1 * pair[part], mistakes, by="one of size 0.1 downhill")
 
