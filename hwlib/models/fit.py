@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrtri
+from scipy.special import ndtr
 
 from hwlib.models.objective import LinearObjective
-from hwlib.models.summary import summarise
 from hwlib.optim import Result, Status
-from hwlib.summary import Summary
+from hwlib.summary import Summary, Table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -105,18 +105,18 @@ class LinearFit(ABC):
         """
         if information not in ("expected", "observed"):
             raise ValueError(f'information must be "expected" or "observed", not {information!r}.')
-        objective, unknown = self._objective, np.full((self._x.size, self._x.size), np.nan)
+        objective, x = self._objective, self._x
         if self.separated or not math.isfinite(self.value):
-            return unknown
+            return np.full((x.size, x.size), np.nan)
         with np.errstate(all="ignore"):
-            value = self.value if self._owns_data else objective.value(self._x)
+            value = self.value if self._owns_data else objective.value(x)
             if not math.isclose(value, self.value, rel_tol=1e-10):
                 raise ValueError("X has been changed since the fit: refit to get standard errors.")
             expected = information == "expected"
-            hessian = (objective.expected_hessian if expected else objective.hessian)(self._x)
+            hessian = objective.expected_hessian(x) if expected else objective.hessian(x)
         factor, failed = dpotrf(self.nobs * hessian)
         if failed:
-            return unknown
+            return np.full_like(hessian, np.nan)
         to_user = objective.problem.basis.to_user
         blocks = dtrtri(factor)[0].reshape(-1, len(to_user), len(factor))
         root = (to_user @ blocks).reshape(factor.shape)
@@ -124,7 +124,7 @@ class LinearFit(ABC):
 
     def summary(self) -> Summary:
         """The coefficients and how the fit went, to print or to display in a notebook."""
-        return summarise(self)
+        return Summary.of_table(_notes(self), _table(self), labels=self.params.ndim)
 
     def plot(self) -> "Figure":
         """The weights, with 95% intervals where they exist, beside the optimiser's descent."""
@@ -138,3 +138,35 @@ class LinearFit(ABC):
 
     def _repr_markdown_(self) -> str:
         return self.summary()._repr_markdown_()
+
+
+def _notes(fit: LinearFit) -> list[str]:
+    first, last = fit.classes[0], fit.classes[-1]
+    target = f"of {last} against {first}" if fit.params.ndim == 1 else f"relative to class {first}"
+    penalty = f", l2 = {fit.l2:g}" if fit.l2 else ""
+    notes = [
+        f"{fit.title} {target}: {fit.nobs:,} rows{penalty}.",
+        f"Log-likelihood {fit.llf:.7g} after {fit.iterations:,} iterations.",
+        str(fit.status),
+    ]
+    if fit.separated:
+        notes.append("The classes are separated, so there are no standard errors.")
+    elif fit.l2:
+        notes.append("Standard errors treat the penalty as a normal prior.")
+    return notes
+
+
+def _table(fit: LinearFit) -> Table:
+    columns = {"Term": fit.terms * (len(fit.classes) - 1)}
+    if fit.params.ndim == 2:
+        columns = {"Class": [str(c) for c in fit.classes[1:] for _ in fit.terms], **columns}
+    estimates, errors = fit.params.ravel(order="F"), fit.bse.ravel(order="F")
+    columns["Estimate"] = [f"{estimate:#.6g}" for estimate in estimates]
+    if np.isfinite(errors).all():
+        columns["Std. error"] = [f"{error:#.4g}" for error in errors]
+        # Wald tests hold only at the unpenalised maximum.
+        if fit.converged and not fit.l2:
+            scores = estimates / errors
+            columns["z"] = [f"{z:.2f}" for z in scores]
+            columns["p-value"] = [f"{p:#.2g}" for p in 2 * ndtr(-np.abs(scores))]
+    return [list(columns), *zip(*columns.values(), strict=True)]

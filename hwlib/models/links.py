@@ -4,6 +4,7 @@ The likelihood is computed on the log scale, so nothing is clipped and the tails
 An outcome is given as a `sign`: +1 for y = 1 and −1 for y = 0.
 """
 
+import math
 from abc import ABC, abstractmethod
 from typing import Any
 
@@ -11,6 +12,8 @@ import numpy as np
 from scipy import special
 
 Array = np.ndarray
+
+ROOT_TWO_PI = math.sqrt(2 * math.pi)
 
 
 class Link(ABC):
@@ -21,7 +24,8 @@ class Link(ABC):
 
     name: str
     concave = False  # whether the log-likelihood is known to be concave
-    quartiles = (-1.0, 0.0, 1.0)  # the outer two only guide a start, so they may be rough
+    # The outer two only guide a start, so they may be rough.
+    quartiles: tuple[float, ...] = (-1.0, 0.0, 1.0)
 
     def __repr__(self) -> str:
         return f"<{self.name} link>"
@@ -131,17 +135,23 @@ class Probit(Link):
         return -t
 
     def loss_and_slope(self, eta: Array, sign: Array) -> tuple[Array, Array]:
-        """ℓ and ℓ′ = ∓φ/Φ. Far on the wrong side, the scaled error function keeps its digits."""
+        """ℓ, and ℓ′ = ∓r, where r = φ(±η) / Φ(±η)."""
         t = sign * eta
-        log_p, far = self.log_cdf(t), t < -10
-        ratio = np.exp(np.minimum(self.log_pdf(t) - log_p, 10.0))
-        if far.any():
-            ratio = np.where(far, np.sqrt(2 / np.pi) / special.erfcx(-t / np.sqrt(2)), ratio)
-        return -log_p, -sign * ratio
+        log_p = self.log_cdf(t)
+        return -log_p, -sign * _inverse_mills_ratio(t, np.exp(log_p))
 
     def curvature(self, eta: Array, sign: Array) -> Array:
-        """ℓ″. Far on the wrong side the general formula cancels, and ℓ″ → 1."""
-        return np.where(sign * eta < -1e4, 1.0, super().curvature(eta, sign))
+        """ℓ″ = r (r ± η). Far on the wrong side that cancels, and ℓ″ → 1."""
+        t = sign * eta
+        r = _inverse_mills_ratio(t, special.ndtr(t))
+        return np.where(t < -1e4, 1.0, r * (r + t))
+
+
+def _inverse_mills_ratio(t: Array, cdf: Array) -> Array:
+    """φ(t) / Φ(t). Where Φ might underflow, the slower scaled error function serves."""
+    if cdf.min() > 1e-20:
+        return np.exp(-0.5 * t * t) / (ROOT_TWO_PI * cdf)
+    return 2 / ROOT_TWO_PI / special.erfcx(-t / math.sqrt(2))
 
 
 class Cauchit(Link):

@@ -46,10 +46,10 @@ class LinearObjective(ABC):
         self.hessian_is_costly = self.rows * self.size**2 > CHEAP_HESSIAN
         # A block's scores and pairwise class weights must fit in the cache beside it.
         self.row_blocks = row_blocks(self.rows, self.terms + len(self.classes) ** 2 // 4)
-        self.sample: Self | None = None  # the same objective on the rows to fit first
+        self.sample: LinearObjective | None = None  # the same objective on the rows to fit first
         if problem.sample:
-            self.sample = copy(self)
-            self.sample._bind(problem.sample)
+            sample = self.sample = copy(self)
+            sample._bind(problem.sample)
 
     @abstractmethod
     def loss_and_gradient(

@@ -44,10 +44,10 @@ def solve(
         data = data.in_canonical_order()  # so that the rows' order cannot decide between optima
     with threads_for((data.matrix.shape[1] + intercept) * (len(data.classes) - 1)):
         objective = model(condition(data, l2, bool(intercept)))
-        existence = check_existence(objective, allow_separation)
-        starts = choose_starts(objective, existence, optimizer)
+        exists, estimate = check_existence(objective, allow_separation)
+        starts = choose_starts(objective, optimizer, exists, estimate)
         result = minimise(objective, starts, optimizer, convex)
-    if not existence.exists:
+    if not exists:
         result = replace(result, status=Status.NO_MINIMUM)
     return report(objective, result)
 

@@ -77,17 +77,18 @@ class QuasiNewton(Newton):
             direction = inverse.times(-point.gradient)
             decrease = -float(point.gradient.dot(direction)) / 2
             if self._is_last(point, decrease, shrinkage):
-                run.last = Point(point.x + direction, point.value - decrease, point.gradient)
+                run.last = Point(point.x + direction, point.value - decrease, *point[2:])
                 if inverse.curves_up:
                     return Status.CONVERGED
                 return kind_of_stationary_point(objective.hessian(point.x))
             before, (point, step) = point, rule.search(run, point, direction)
             run.record(point, step)
             shrinkage = min(point.gradient_norm / before.gradient_norm, 1.0)
-            if inverse.steps + 2 > price and shrinkage**price > WORTH_OF_HESSIAN:
-                inverse, shrinkage = InverseHessian(objective.hessian(point.x)), shrinkage**2
-            else:
+            if inverse.steps + 2 <= price or shrinkage**price <= WORTH_OF_HESSIAN:
                 inverse.update(point.x - before.x, point.gradient - before.gradient)
+            elif not self._is_last(point, decrease * shrinkage**2, shrinkage):
+                # With a fresh Hessian, Newton's method squares the error.
+                inverse, shrinkage = InverseHessian(objective.hessian(point.x)), shrinkage**2
         return Status.ITERATION_LIMIT
 
     def _is_last(self, point: Point, decrease: float, shrinkage: float) -> bool:

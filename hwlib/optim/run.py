@@ -10,15 +10,12 @@ from .result import Result, Status, Trace
 
 
 class Point(NamedTuple):
-    """A vector x with f(x) and ∇f(x)."""
+    """A vector x with f(x), ∇f(x) and ‖∇f(x)‖."""
 
     x: np.ndarray
     value: float
     gradient: np.ndarray
-
-    @property
-    def gradient_norm(self) -> float:
-        return math.sqrt(self.gradient.dot(self.gradient))
+    gradient_norm: float
 
 
 class Stop(Exception):
@@ -42,7 +39,7 @@ class Run:
         """f and ∇f at x, for one pass over the data."""
         self.passes += 1
         value, gradient = self.objective.value_and_gradient(x)
-        return Point(x, float(value), gradient)
+        return Point(x, float(value), gradient, math.sqrt(gradient.dot(gradient)))
 
     def record(self, point: Point, step: float, epoch: int | None = None) -> None:
         """Add an accepted point to the trace, or stop the run if it is not finite."""

@@ -56,8 +56,9 @@ class NewtonStep(NamedTuple):
         weights = self.move.reshape(-1, self.objective.terms)
         for Z, _ in self.objective.blocks():
             changes = weights @ Z.T  # the first class's score stays 0
-            gaps = changes.max(axis=0, initial=0) - changes.min(axis=0, initial=0)
-            if not gaps.max() < CLEARLY_BELOW_ONE:
+            if len(changes) > 1:
+                changes = changes.max(axis=0, initial=0) - changes.min(axis=0, initial=0)
+            if not np.abs(changes).max() < CLEARLY_BELOW_ONE:
                 return False
         return not dpotrf(self.hessian - LEAST_CURVATURE * np.eye(len(self.move)))[1]
 

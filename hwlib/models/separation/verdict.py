@@ -83,7 +83,7 @@ def separation_of(data: Data, intercept: bool, groups: np.ndarray | None = None)
     if groups is None:
         among, groups = np.ones(X.shape[1], bool), np.tile(apart, (X.shape[1], 1))
     else:
-        among = groups.any(axis=1)
+        among = groups.max(axis=1) > 0
         X, groups = X[:, among], groups[among]
     program = MarginProgram(X, data.codes, _numbered(np.vstack([apart] * intercept + [groups])))
     direction, positive = separating_direction(program)
