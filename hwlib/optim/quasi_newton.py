@@ -84,11 +84,12 @@ class QuasiNewton(Newton):
             before, (point, step) = point, rule.search(run, point, direction)
             run.record(point, step)
             shrinkage = min(point.gradient_norm / before.gradient_norm, 1.0)
-            if inverse.steps + 2 <= price or shrinkage**price <= WORTH_OF_HESSIAN:
-                inverse.update(point.x - before.x, point.gradient - before.gradient)
-            elif not self._is_last(point, decrease * shrinkage**2, shrinkage):
+            is_slow = inverse.steps + 2 > price and shrinkage**price > WORTH_OF_HESSIAN
+            if is_slow and not self._is_last(point, decrease * shrinkage**2, shrinkage):
                 # With a fresh Hessian, Newton's method squares the error.
                 inverse, shrinkage = InverseHessian(objective.hessian(point.x)), shrinkage**2
+            else:
+                inverse.update(point.x - before.x, point.gradient - before.gradient)
         return Status.ITERATION_LIMIT
 
     def _is_last(self, point: Point, decrease: float, shrinkage: float) -> bool:

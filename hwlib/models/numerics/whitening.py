@@ -101,6 +101,7 @@ def _whitener_by_qr(
     for rows in row_blocks(*X.shape):
         block = shifted(X[rows], centre, intercept) / np.sqrt(4 * len(X))
         factor = np.asarray(np.linalg.qr(np.vstack([block, factor]), mode="r"))
+    factor *= np.where(factor.diagonal() < 0, -1, 1)[:, None]  # the signs that Cholesky gives
     size = np.abs(factor).max(axis=0)
     size[size == 0] = 1.0
     if size.min() < 1 / MAX_MAGNITUDE:

@@ -21,6 +21,8 @@ LEAST_GAIN, MOST_STEPS = 1e-9, 100
 ALIKE = 1e-3
 
 LINE_SEARCH = Backtracking()
+# With more parameters than this, a Hessian costs several quasi-Newton steps.
+MANY_PARAMETERS = 48
 APPROACH = QuasiNewton(tol=1e-6, max_iter=40)
 
 
@@ -83,7 +85,7 @@ class NewtonStep(NamedTuple):
 
 def newton_steps(objective: LinearObjective, theta: np.ndarray) -> Iterator[NewtonStep]:
     """Each step of Newton's method from θ. Where Hessians are costly, cheaper steps go first."""
-    if objective.hessian_is_costly:
+    if objective.hessian_is_costly and objective.size > MANY_PARAMETERS:
         theta = APPROACH.minimize(objective, theta).x
     run = Run(objective)
     point = run.evaluate(theta)

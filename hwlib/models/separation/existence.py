@@ -41,6 +41,8 @@ def check_existence(objective: LinearObjective, allow_separation: bool) -> Exist
         for step in newton_steps(logit.sample, start):
             if step.proves_overlap():
                 return Existence(True, step.end)
+            if step.proves_separation():
+                start = step.point.x  # its rule is nearly right for the other rows
     narrowed = False
     for step in newton_steps(logit, start):
         if step.proves_overlap():
