@@ -31,6 +31,13 @@ book:
         - problems/spiral-network.qmd
     - reference.qmd
     - references.qmd
+    - part: Guides # on the site only; each shows the file of its name in docs/
+      chapters:
+        - guides/students.qmd
+        - guides/instructors.qmd
+        - guides/chapters.qmd
+        - guides/data.qmd
+        - guides/errors.qmd
 
 lang: en-GB
 bibliography: references.bib

@@ -33,13 +33,15 @@ contributes:
       - { path: filters/downloads.lua, at: pre-ast }
       - { path: filters/gallery.lua, at: pre-ast }
       - { path: filters/formulas.lua, at: pre-ast }
+      - { path: filters/scripts.lua, at: pre-ast }
+      - { path: filters/guide.lua, at: post-quarto } # past the shortcodes, which a guide only quotes
       - { path: filters/parts.lua, at: post-quarto }
 
     format:
       html:
         theme:
-          light: [cosmo, theme/theme.scss, theme/gallery.scss, practice/practice.scss]
-          dark: [cosmo, theme/theme.scss, theme/gallery.scss, practice/practice.scss, theme/dark.scss]
+          light: [cosmo, theme/theme.scss, theme/home.scss, practice/practice.scss]
+          dark: [cosmo, theme/theme.scss, theme/home.scss, practice/practice.scss, theme/dark.scss]
         respect-user-color-scheme: true
         syntax-highlighting: a11y
         html-math-method: { method: katex, url: /assets/katex/ }

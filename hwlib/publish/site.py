@@ -13,6 +13,7 @@ from hwlib.publish.execute.cached_run import run_page
 from hwlib.publish.execute.kernel import Kernel
 from hwlib.publish.execute.run import ChapterRun
 from hwlib.publish.files import copy_files, digest, file_digest, write_whole
+from hwlib.publish.package import WHEEL, sources_digest, write_wheel
 from hwlib.publish.practice.panels import Panels, for_notebook
 from hwlib.publish.quarto.book_pdf import make_pdf
 from hwlib.publish.quarto.notebook import write_notebooks
@@ -21,12 +22,12 @@ from hwlib.publish.quarto.patches import patch_site
 from hwlib.publish.quarto.program import installation
 from hwlib.publish.quarto.project import SITE, notebook_json
 from hwlib.publish.quarto.verify import check_links
-from hwlib.publish.source.book import Book
+from hwlib.publish.source.book import Book, is_guide
 from hwlib.publish.source.chapter import Chapter
 from hwlib.publish.workers import side_by_side
 
 STATE = Path(".hwlib")
-PARTS = ("html", "pdf", "notebooks")
+PARTS = ("html", "pdf", "notebooks", "package")
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,8 @@ class Site:
         """The part that makes each file which the pages offer."""
         notebooks = [f"notebooks/{chapter.name}.ipynb" for chapter in self.book.chapters]
         pdf = f"{self.book.config['book'].get('output-file', 'hwlib')}.pdf"
-        return {pdf: "pdf", **dict.fromkeys(notebooks, "notebooks")}
+        package = {WHEEL: "package"} if self.book.guides else {}
+        return {pdf: "pdf", **dict.fromkeys(notebooks, "notebooks"), **package}
 
     def part(self, kind: str) -> Path:
         """The folder that holds one of `PARTS`, made now if need be."""
@@ -91,14 +93,17 @@ class Site:
         on_site, notebooks = [*map(self.panels.page, self.runs)], [*map(for_notebook, self.runs)]
         makers: dict[str, Callable[[Path], None]] = {
             "html": lambda kept: make_pages(book, on_site, _earlier(kind, self.frame), kept),
-            "pdf": partial(make_pdf, book, pages),
+            "pdf": partial(make_pdf, book, [page for page in pages if not is_guide(page)]),
             "notebooks": lambda kept: write_notebooks(book, notebooks, kept / SITE),
+            "package": lambda kept: write_wheel(kept / SITE),
         }
-        return _kept(kind, self.key, makers[kind]) / SITE
+        key = sources_digest()[:16] if kind == "package" else self.key
+        return _kept(kind, key, makers[kind]) / SITE
 
     def assemble(self, folder: Path, kinds: Collection[str] = PARTS) -> None:
         """Write the site in `folder`. Each download of a part left out is an empty file."""
-        for made in side_by_side(partial(self.part, kind) for kind in kinds):
+        wanted = [kind for kind in kinds if kind in ("html", *self.downloads.values())]
+        for made in side_by_side(partial(self.part, kind) for kind in wanted):
             shutil.copytree(made, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
         # A picture may have changed although its page has not, and so was not rendered.
         root = self.book.root

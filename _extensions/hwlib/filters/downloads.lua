@@ -1,4 +1,4 @@
--- The site's downloads: the book's PDF, the chapter's notebook, and each `[name.csv]{.download}`.
+-- The site's downloads: the book's PDF, the chapter's notebook, hwlib, and each `[name.csv]{.download}`.
 
 function Pandoc(doc)
   local page = quarto.doc.input_file:match("([^/\\]+)%.[^.]+$")
@@ -22,6 +22,10 @@ function Pandoc(doc)
     if pandoc.utils.stringify(chapter) == page then
       table.insert(links, 1, link("notebooks/" .. page .. ".ipynb", "This chapter as a notebook"))
     end
+  end
+  local offers_package = page == "index" or quarto.doc.input_file:match("guides[/\\][^/\\]+$")
+  if doc.meta.package and offers_package then
+    table.insert(links, link(pandoc.utils.stringify(doc.meta.package), "hwlib, for pip to install"))
   end
   local bar = '<nav class="downloads" aria-label="Downloads">' .. table.concat(links, " ") .. "</nav>"
   doc.blocks:insert(1, pandoc.RawBlock("html", bar))

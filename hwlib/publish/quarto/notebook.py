@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from hwlib.publish.files import scratch_folder
+from hwlib.publish.files import scratch_folder, write_whole
+from hwlib.publish.package import WHEEL
 from hwlib.publish.quarto.program import quarto
 from hwlib.publish.source.book import CHAPTER_CODE, Book
 from hwlib.publish.source.chapter import Block, Chapter
@@ -18,10 +19,11 @@ from hwlib.publish.source.modules import own_modules
 CONVERTER = Path(__file__).with_suffix(".lua")
 
 NOTE = (
-    "*This notebook needs only the `hwlib` package; run it from the top. The numbers in its text "
-    "are those of the default parameters: if you change one, the cells' results will follow, but "
-    "the text will not.*"
+    "*This notebook needs only the `hwlib` package.{source} Run it from the top. The numbers in "
+    "its text are those of the default parameters: if you change one, the cells' results will "
+    "follow, but the text will not.*"
 )
+SOURCE = " That is not on PyPI: download `{wheel}` from {page}, and run `pip install {wheel}`."
 UNUSED = "# The text does not use what this cell shows, with the default parameters.\n"
 UNPACK = """\
 # The code of this chapter's figures and experiments. Run it; you need not read it.
@@ -39,7 +41,7 @@ Cell = dict[str, Any]
 def write_notebooks(book: Book, pages: list[Chapter], site: Path) -> None:
     """Write `site/notebooks/CHAPTER.ipynb` from the executed `pages`."""
     (site / "notebooks").mkdir(parents=True)
-    chapters = [page for page in pages if page.name in (other.name for other in book.chapters)]
+    chapters = [page for page in pages if page.path in (other.path for other in book.chapters)]
     for chapter, pieces in zip(chapters, _convert(book, chapters), strict=True):
         cells = [_cell(piece, chapter) for piece in pieces]
         first_code = next((i for i, cell in enumerate(cells) if "outputs" in cell), 0)
@@ -54,18 +56,23 @@ def write_notebooks(book: Book, pages: list[Chapter], site: Path) -> None:
             "nbformat_minor": 5,
         }
         text = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
-        (site / "notebooks" / f"{chapter.name}.ipynb").write_text(text, encoding="utf-8")
+        file = site / "notebooks" / f"{chapter.name}.ipynb"
+        write_whole(file, text)
+        # For a site opened from the file system; see theme/scripts/notebooks.js.
+        write_whole(file.with_suffix(".js"), f"document.currentScript.save({json.dumps(text)});\n")
 
 
 def _convert(book: Book, chapters: list[Chapter]) -> list[list[dict[str, Any]]]:
     """Each chapter as pieces: plain Markdown, and the places of its cells. Pandoc starts once."""
     numbered = [page.name for page in book.pages if not _is_unnumbered(page)]
     bibliography = book.config.get("bibliography", [])
+    site = book.config["book"].get("site-url", "").rstrip("/")
+    home = f"[the book's site]({site}/)" if site else "the home page of the book's site"
     job = {
         "bibliography": [bibliography] if isinstance(bibliography, str) else bibliography,
         "lang": book.config.get("lang", "en"),
-        "site": book.config["book"].get("site-url", "").rstrip("/"),
-        "note": NOTE,
+        "site": site,
+        "note": NOTE.format(source=SOURCE.format(wheel=WHEEL, page=home) * bool(book.guides)),
         "titles": book.titles([]),
         "pages": {
             page.name: {

@@ -10,7 +10,8 @@ from typing import Any
 import yaml
 
 from hwlib.publish.files import copy_files
-from hwlib.publish.source.book import CONFIG, Book
+from hwlib.publish.package import WHEEL
+from hwlib.publish.source.book import CONFIG, Book, is_guide, is_guides_part
 from hwlib.publish.source.chapter import Block, Chapter
 
 SITE = Path("_site")
@@ -22,12 +23,16 @@ def write_config(folder: Path, config: dict[str, Any]) -> None:
 
 
 def lay_out_book(folder: Path, book: Book, pages: list[Chapter]) -> None:
-    """Write the whole book as a project."""
+    """Write the whole book as a project, with its guides if they are among the `pages`."""
+    has_guides = any(map(is_guide, pages))
+    parts = [p for p in book.config["book"]["chapters"] if has_guides or not is_guides_part(p)]
     project = {key: value for key, value in book.config["project"].items() if key != "pre-render"}
     config = {
         **book.config,
         "project": {**project, "output-dir": str(SITE)},
-        "pages": [page.name for page in book.pages],
+        "book": {**book.config["book"], "chapters": parts},
+        "pages": [page.name for page in pages],
+        "package": has_guides and WHEEL,
         "notebook-pages": [chapter.name for chapter in book.chapters],
     }
     lay_out(folder, book, config, pages)

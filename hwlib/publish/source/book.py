@@ -1,7 +1,7 @@
 """A report on disk: its configuration, assignments and chapters."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from hwlib.publish.source.places import SourceError, load_settings, read_lines
 PACKAGE = Path(__file__).resolve().parents[2]
 CONFIG = "_quarto.yml"
 CHAPTER_CODE = "problems/code"
+GUIDES = "guides"
 EXTENSION = "_extensions/hwlib"
 FRONT_AND_BACK_MATTER = ("index", "prerequisites", "reference", "references")
 
@@ -65,12 +66,23 @@ class Book:
     def pages(self) -> list[Chapter]:
         """Every page of the site, in order."""
         listed = [self.config["book"].get(key, []) for key in ("chapters", "appendices")]
-        return [read_chapter(self.root, path) for path in _strings(listed) if path.endswith(".qmd")]
+        return [self._read(path) for path in _strings(listed) if path.endswith(".qmd")]
+
+    def _read(self, path: str) -> Chapter:
+        page = read_chapter(self.root, path)
+        text = self.root / "docs" / f"{page.name}.md"
+        shows_text = is_guide(page) and text.is_file()
+        return replace(page, files=(*page.files, text)) if shows_text else page
+
+    @cached_property
+    def guides(self) -> list[Chapter]:
+        return [page for page in self.pages if is_guide(page)]
 
     @cached_property
     def chapters(self) -> list[Chapter]:
-        """The pages that solve a problem: all but the front and back matter."""
-        return [page for page in self.pages if page.name not in FRONT_AND_BACK_MATTER]
+        """The pages that solve a problem: all but the front and back matter, and the guides."""
+        pages = [page for page in self.pages if not is_guide(page)]
+        return [page for page in pages if page.name not in FRONT_AND_BACK_MATTER]
 
     @cached_property
     def assignments(self) -> list[Assignment]:
@@ -84,7 +96,7 @@ class Book:
                 [page for page in self.pages if page.path in _strings(part.get("chapters"))],
             )
             for part in self.config["book"]["chapters"]
-            if isinstance(part, dict) and "part" in part
+            if isinstance(part, dict) and "part" in part and not is_guides_part(part)
         ]
 
     @cached_property
@@ -118,6 +130,17 @@ class Book:
 
     def assignment(self, name: str) -> Assignment:
         return _choose("assignment", name, {part.name: part for part in self.assignments})
+
+
+def is_guide(page: Chapter) -> bool:
+    """Whether it is a page of the manual, which the site has and the book's PDF has not."""
+    return page.path.startswith(f"{GUIDES}/")
+
+
+def is_guides_part(part: Any) -> bool:
+    """Whether this entry of the book's `chapters` lists guides and nothing else."""
+    paths = [*_strings(part.get("chapters") if isinstance(part, dict) else part)]
+    return bool(paths) and all(path.startswith(f"{GUIDES}/") for path in paths)
 
 
 def _choose(what: str, name: str, choices: dict[str, Any]) -> Any:

@@ -15,7 +15,7 @@ from hwlib.publish.extension import renew_extension
 from hwlib.publish.files import copy_files, files_under, scratch_folder, write_whole
 from hwlib.publish.quarto.project import write_config
 from hwlib.publish.reports import files_used
-from hwlib.publish.source.book import Book, bundled_report
+from hwlib.publish.source.book import Book, bundled_report, is_guides_part
 from hwlib.publish.source.chapter import Block, Chapter
 from hwlib.publish.source.modules import own_modules
 from hwlib.publish.source.places import read_lines
@@ -122,6 +122,11 @@ def _renew_frame(renewal: _Renewal) -> None:
     if (renewal.folder / "problems").exists() and not (old.root / PREREQUISITES).exists():
         config["book"]["chapters"].insert(1, PREREQUISITES)  # the renewed chapters link to it
         copy_files([new.root / PREREQUISITES], new.root, renewal.folder)
+    if (renewal.folder / "index.qmd").exists():  # the renewed home page links to the guides
+        config["book"]["chapters"] += filter(is_guides_part, new.config["book"]["chapters"])
+        guides = [file for page in new.guides for file in page.files]
+        absent = [file for file in guides if not (old.root / file.relative_to(new.root)).exists()]
+        copy_files(absent, new.root, renewal.folder)
     write_config(renewal.folder, config)
     if renewal.values_to_report:
         asked = questions.Questions(old.assignments[0].name, renewal.values_to_report)
