@@ -62,10 +62,10 @@ def test_a_build_reuses_what_it_can_and_is_never_stale(report, hwlib, edit, pdf_
 @pytest.mark.parametrize(
     ("old", "new", "error"),
     [
-        ("total > 0", "total < 0", "dice, cell at line 34: false claim: The total is positive."),
-        ("print(label)", "1 / 0", "dice, cell at line 34: ZeroDivisionError"),
-        ("print(label)", "__import__('os')._exit(1)", "dice, cell at line 34: Crash"),
-        ("{python} total`", "{python} totl`", "in `totl`: NameError"),
+        ("total > 0", "total < 0", "dice.qmd, line 39: false claim: The total is positive."),
+        ("print(label)", "1 / 0", "dice.qmd, line 37: ZeroDivisionError"),
+        ("print(label)", "__import__('os')._exit(1)", "dice.qmd, line 36: Python died"),
+        ("{python} total`", "{python} totl`", "dice.qmd, line 42: in `totl`: NameError"),
         ("@sec-coin", "@eq-nowhere", "dice: unresolved reference eq-nowhere"),
         ("@wilson1927", "@nobody2000", "dice: unresolved citation nobody2000"),
         ("#sec-coin-a", "#sec-coin-z", "dice: nothing is at the link"),

@@ -26,7 +26,7 @@ def installed_versions() -> dict[str, str]:
 
 def context_digest(root: Path) -> str:
     """What every run depends on: the interpreter, the packages, and the code that runs it."""
-    importable = [*root.glob("*.py"), *root.glob("*/*.py"), *root.glob("*/__init__.py")]
+    importable = [*root.glob("*.py"), *root.glob("*/*.py")]
     filters = PACKAGE.glob("publish/**/*.lua")
     return digest(
         [str(root), str(PACKAGE), sys.version, installed_versions()],

@@ -76,22 +76,15 @@ class Interpreter:
     def surroundings(self) -> Iterator[None]:
         import numpy as np
 
-        variables, stdin = dict(os.environ), sys.stdin
-        os.environ.update(self.job.variables)
-        sys.stdin = io.StringIO()
-        try:
-            with (
-                importing_from(self.job.root, self.job.folder),
-                contextlib.chdir(self.job.root),
-                warnings.catch_warnings(),
-                np.printoptions(),
-                np.errstate(),
-            ):
-                yield
-        finally:
-            sys.stdin = stdin
-            os.environ.clear()
-            os.environ.update(variables)
+        with (
+            importing_from(self.job.root, self.job.folder),
+            contextlib.chdir(self.job.root),
+            _with_variables_and_no_input(self.job.variables),
+            warnings.catch_warnings(),
+            np.printoptions(),
+            np.errstate(),
+        ):
+            yield
 
     def _run_step(self, step: Step) -> Any:
         """A cell's outputs, or an expression's value as Markdown."""
@@ -128,6 +121,19 @@ class Interpreter:
 def say_at(place: Place | None, message: str) -> None:
     """Write at the terminal, although a cell's own printing is being captured."""
     print(f"{place}: {message}" if place else message, file=sys.__stderr__, flush=True)
+
+
+@contextlib.contextmanager
+def _with_variables_and_no_input(variables: dict[str, str]) -> Iterator[None]:
+    earlier, stdin = dict(os.environ), sys.stdin
+    os.environ.update(variables)
+    sys.stdin = io.StringIO()
+    try:
+        yield
+    finally:
+        sys.stdin = stdin
+        os.environ.clear()
+        os.environ.update(earlier)
 
 
 def _frames(walk: Iterator[tuple[FrameType, int]]) -> Frames:

@@ -83,12 +83,13 @@ class Kernel:
         """What `Interpreter.run` returns for `job`."""
         if not job.steps:
             return {**asdict(Ledger()), "results": [], "inputs": [], "products": [], "imports": []}
-        worker, events = self._take(), {}
+        worker, is_reusable = self._take(), False
         try:
             with stoppable(worker):
                 events = self._exchange(worker, job)
+            is_reusable = self._reuse and "idle" in events
         finally:
-            if "idle" in events and self._reuse:
+            if is_reusable:
                 self._idle.append(worker)
             else:
                 _end(worker)
@@ -156,9 +157,7 @@ class Kernel:
             env=variables,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            # Deaf to the terminal's Ctrl-C, on which it would print a traceback.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            start_new_session=True,  # `stoppable` ends it, so that Ctrl-C is not taken for a crash
         )
 
 

@@ -5,11 +5,13 @@ Requests come as pickles on its standard input; events leave as JSON lines on it
 """
 
 import contextlib
+import functools
 import gc
 import importlib
 import json
 import os
 import pickle
+import signal
 import sys
 import threading
 import traceback
@@ -29,7 +31,7 @@ def serve(parent: psutil.Process, forks: bool) -> None:
         events.flush()
 
     def run(job: bytes) -> None:
-        threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+        _end_with(parent)
         importlib.import_module("hwlib.publish.execute.shell").run_job(job, send)
         for child in psutil.Process().children(recursive=True):
             with contextlib.suppress(psutil.Error):
@@ -56,11 +58,18 @@ def serve(parent: psutil.Process, forks: bool) -> None:
         send("idle", None)
 
 
+@functools.cache
 def _end_with(parent: psutil.Process) -> None:
     """An endless cell must not outlive a command that was killed."""
-    parent.wait()
-    os._exit(1)
+
+    def wait() -> None:
+        parent.wait()
+        os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()
 
 
 if __name__ == "__main__":
+    # On Windows Ctrl-C reaches this process, and only its death ends the parent's wait.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     serve(psutil.Process(int(sys.argv[1])), forks=sys.argv[2] == "fork")

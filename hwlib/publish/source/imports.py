@@ -7,6 +7,7 @@ import os
 import site
 import sys
 import sysconfig
+import threading
 from collections.abc import Iterator
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
@@ -24,6 +25,7 @@ LIBRARY_FOLDERS = tuple(
     )
 )
 _BOOK_FOLDER = os.path.join(PACKAGE_FOLDER, "_report", "")
+_ONE_THREAD_AT_A_TIME = threading.RLock()
 
 
 @functools.cache
@@ -36,6 +38,12 @@ def is_library(file: str) -> bool:
 @contextlib.contextmanager
 def importing_from(*folders: Path) -> Iterator[None]:
     """Modules in `folders` are read from their source as it stands, and forgotten afterwards."""
+    with _ONE_THREAD_AT_A_TIME, _on_search_path(folders):
+        yield
+
+
+@contextlib.contextmanager
+def _on_search_path(folders: tuple[Path, ...]) -> Iterator[None]:
     names = {entry.stem for folder in folders for entry in folder.iterdir()}
     namesakes = _take_modules([name for name in sys.modules if name.partition(".")[0] in names])
     before, search_path = set(sys.modules), list(sys.path)

@@ -70,7 +70,7 @@ def test_a_run_leaves_nothing_to_the_next(tmp_path, write, monkeypatch, capfd, f
     look = """«import os, sys, numpy as np, pandas as pd, matplotlib.pyplot as plt, mine
 print(mine.value, np.array([1 / 3]), pd.options.display.precision, plt.rcParams['font.size'])
 print(os.environ.get('A'), 'b' in dir(), os.environ['VECLIB_MAXIMUM_THREADS'])
-print(__import__('psutil').Process().net_connections('inet'))
+print([link for link in __import__('psutil').net_connections() if link.pid == os.getpid()])
 plt.plot([1]);»"""
     meddle = """«import secret, warnings
 b = open('secret.txt').read()
