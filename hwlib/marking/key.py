@@ -1,22 +1,24 @@
 """The versions to mark against. key.csv has the last word on values and tolerances."""
 
 import json
+import re
 from dataclasses import replace
+from math import isclose
 from pathlib import Path
 from typing import Any
 
 from hwlib.data.numbers import is_number
 from hwlib.marking.class_list import ClassList
 from hwlib.marking.grid import Grid
-from hwlib.marking.judge import shape_fault, shape_of
+from hwlib.marking.judge import passes, shape_fault, shape_of
 from hwlib.marking.versions import KEY, KEY_COLUMNS, ChapterKey, Version
 
 
-def read_key(folder: Path, records: list[Version]) -> list[Version]:
-    """The students of key.csv and of `records`, whose answers are updated in place."""
+def read_key(folder: Path, records: list[Version]) -> tuple[list[Version], list[int]]:
+    """The students of key.csv and of `records`, and the rows that change what was recorded."""
     grid = Grid.read(folder / KEY, *KEY_COLUMNS)
-    students = ClassList(records)
-    recorded = ClassList(records)
+    recorded, edited = ClassList(records), []
+    versions = {version.id: version for version in records}
     seen: dict[tuple[str, str, str], int] = {}
     for row in grid.rows:
         typed, name, chapter, answer = (grid.text(row, column) for column in KEY_COLUMNS[:4])
@@ -28,17 +30,21 @@ def read_key(folder: Path, records: list[Version]) -> list[Version]:
         student = found.pop()
         if (first := seen.setdefault((student, chapter, answer), row)) != row:
             raise grid.error(row, "answer", f"row {first} has this student's answer too")
-        if student not in students.students:
-            students.add(Version(student, name, {}))
-        answers = students.students[student].chapters.setdefault(chapter, ChapterKey()).answers
+        version = versions.setdefault(student, Version(student, name, {}))
+        answers = version.chapters.setdefault(chapter, ChapterKey()).answers
         earlier = answers.get(answer, {})
         value, tolerance = _value(grid, row, earlier.get("value")), grid.number(row, "tolerance")
         if tolerance < 0:
             raise grid.error(row, "tolerance", "it must be zero or more")
+        if earlier and not (
+            passes(value, earlier["value"], tolerance)
+            and isclose(tolerance, earlier["tolerance"], rel_tol=0.01)
+        ):
+            edited.append(row)
         answers[answer] = earlier | {"value": value, "tolerance": tolerance}
-    if not students.students:
+    if not versions:
         raise ValueError(f"{folder / KEY} lists no students")
-    return list(students.students.values())
+    return list(versions.values()), edited
 
 
 def lacking_points(versions: list[Version]) -> set[str]:
@@ -74,5 +80,7 @@ def _value(grid: Grid, row: int, recorded: Any) -> Any:
         raise grid.error(row, "value", "write a list as [1.5, 2], with decimal points")
     if not text:
         raise grid.error(row, "value", "it is empty")
+    if kind != "word" and re.fullmatch(r"-?\d+(\.\d{3}){2,}", text):
+        raise grid.error(row, "value", "a spreadsheet has taken its decimal point for thousands")
     is_word = kind == "word" or (kind is None and not is_number(text))
     return text if is_word else grid.number(row, "value")

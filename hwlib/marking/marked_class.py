@@ -92,7 +92,8 @@ def _facts(results: dict[str, Result], unknown: list[Submission]) -> dict[str, l
             if result.others
         ],
         "Values that match a classmate's version": [
-            f"{result.who}: {', '.join(labels)} would be right for {results[classmate].who}."
+            f"{result.who} gave values that are right for {results[classmate].who}: "
+            f"{quote_list(labels, 3)}."
             for result, classmate, labels in classmates.matches(everyone)
         ],
         "Totals set in overrides.csv": [

@@ -30,7 +30,7 @@ def outputs(
     # With the byte-order mark, Excel and browsers read names such as Łukasz correctly.
     files = {feedback_file(r): texts[r.student.id].encode("utf-8-sig") for r in told}
     files[MARKS] = _marks_table(marked).encode("utf-8-sig")
-    if participants := _participants(marked, told):
+    if participants := _participants(marked, told, by_file_name=not gradebook):
         files[MOODLE_FEEDBACK] = moodle_zip(
             [(marked.results[id].student.name, number, texts[id]) for id, number in participants]
         )
@@ -55,13 +55,15 @@ def _marks_table(marked: MarkedClass) -> str:
     return csv_text(rows)
 
 
-def _participants(marked: MarkedClass, told: list[Result]) -> list[tuple[str, str]]:
-    """Each student's number in Moodle. That of their own upload is surely this assignment's."""
+def _participants(
+    marked: MarkedClass, told: list[Result], by_file_name: bool
+) -> list[tuple[str, str]]:
+    """Each student's number in Moodle. The roster's may be from another assignment."""
     accounts = {student: account for account, student in marked.students.accounts.items()}
-    for result in told:
-        claim = result.claim
-        if claim and claim.is_sender and (upload := claim.submission.upload):
-            accounts[claim.student] = upload.account
+    for result in told if by_file_name else ():
+        upload = result.claim.submission.upload if result.claim else None
+        if upload and result.student.id in marked.students.named(upload.name):
+            accounts[result.student.id] = upload.account
     holders = Counter(accounts.values())
     return [
         (id, account.removeprefix("Participant "))

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import PurePosixPath
 
 from hwlib.marking.class_list import ClassList, spellings
@@ -115,10 +116,11 @@ def _senders(submission: Submission, students: ClassList) -> set[str]:
     """Who the file's name says handed it in; several if they share a name."""
     if (upload := submission.upload) and (found := _uploaders(upload, students)):
         return found
-    for part in map(PurePosixPath, submission.file.split("/")):
+    outer = takewhile(lambda part: not Upload.of(part), submission.file.split("/"))
+    for part in map(PurePosixPath, outer):
         first_word = re.split(r"[\s_.-]", part.name)[0]
         for word in filter(None, (part.name, part.stem, first_word)):
-            if not upload and (found := students.with_id(word) or students.named(word)):
+            if found := students.with_id(word) or students.named(word):
                 return found
     return set()
 

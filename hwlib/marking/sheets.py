@@ -20,7 +20,7 @@ EVERYONE = "all"
 
 
 def apply_written(folder: Path, students: ClassList, results: dict[str, Result]) -> list[str]:
-    """Enter the written marks, and return a note on each filled row that is nobody's."""
+    """Enter the written marks, and return a note on each row or column that was not used."""
     notes = []
     for grid in _saved_copies(folder / WRITTEN, "id", "name"):
         labels = [*map(_label, grid.header)]
@@ -41,8 +41,10 @@ def apply_written(folder: Path, students: ClassList, results: dict[str, Result])
                     if mark.points not in (None, points):
                         raise grid.error(row, j, "another row or copy of this sheet differs")
                     mark.points = points
+                else:
+                    notes.append(f"{grid.source}: {quote(grid.header[j])} is no written part.")
     _share_within_groups(results)
-    return notes
+    return list(dict.fromkeys(notes))
 
 
 def apply_overrides(folder: Path, students: ClassList, results: dict[str, Result]) -> None:
@@ -102,7 +104,7 @@ def _saved_copies(file: Path, *headings: str) -> Iterator[Grid]:
 
 
 def _label(heading: str) -> str:
-    return re.sub(r" ?\(out of .*\)$", "", folded(heading))
+    return re.sub(r"\W*out of [\d.,]+\W*$", "", folded(heading))
 
 
 def _whose_row(grid: Grid, row: int, students: ClassList) -> str | None:

@@ -134,19 +134,24 @@ def _search(
     files: dict[str, _File], inside: str, depth: int, allowance: _Allowance | None
 ) -> Iterator[Submission]:
     """The submissions among the files of a folder, or of the zip `inside`."""
+    is_top = depth == (1 if inside.startswith(_SOURCE) else 0)
+    if RECORD in files and not is_top:  # as `submit` makes it
+        files = {RECORD: files[RECORD]}
     paths = {PurePosixPath(name.replace("\\", "/").lstrip("/")): files[name] for name in files}
     paths = {p: paths[p] for p in sorted(paths) if not any(map(_is_clutter, p.parts))}
     unpacked = {path.parent for path in paths if path.name == RECORD}
     reports = {path.parent for path in paths if path.name == "_quarto.yml"} - unpacked
-    is_top = depth == (1 if inside.startswith(_SOURCE) else 0)
     found, searched = [], set()
     for path, file in paths.items():
         name, is_zip = str(inside / path), path.suffix.lower() == ".zip"
         share = allowance or _Allowance()
-        if within := unpacked.intersection(path.parents):
-            if path.name == RECORD and len(within) == 1:
-                found.append(_read_record(file, str(inside / path.parent), share))
-        elif within := reports.intersection(path.parents):
+        # One submission that was unpacked among the others must not hide them.
+        folders = path.parents[:-1] if is_top and (is_zip or path.name == RECORD) else path.parents
+        if path.name == RECORD and not unpacked.intersection(folders[1:]):
+            found.append(_read_record(file, str(inside / path.parent), share))
+        elif unpacked.intersection(folders):
+            continue
+        elif within := reports.intersection(folders):
             # A report's folder, zipped by hand, may hold the zip that `submit` made.
             inner = _open_zip(file, name, depth, share) if is_zip else []
             found += (readable := [submission for submission in inner if not submission.fault])

@@ -152,6 +152,12 @@ def test_moodle_gets_grades_and_feedback_files(course):
     }
 
 
+def test_moodles_download_alone_gives_feedback_files(course):
+    course.download({"Bo Ng_52_assignsubmission_file_tosses.zip": course.work("12")})
+    course.mark()
+    assert moodle_hands_back(course.out / "moodle-feedback.zip").keys() == {52}
+
+
 def test_a_moodle_groups_number_is_not_taken_for_a_participants(course, book):
     work = course.work("007", student=None, authors=["Lee, Ann", "Bo Ng"])
     course.download({"Team A_53_assignsubmission_file/tosses.zip": work})

@@ -50,7 +50,7 @@ def test_a_class_of_six_from_canvas(course):
     assert "this mistake gives: A sum." in course.read("feedback/13.txt")
     assert not re.search(r"Ann|007|0\.4\d|1\.5", course.read("feedback/12.txt"))
     page = course.read("class.html")
-    assert "Bo Ng (12): toss/share, toss/slopes would be right for Ann Lee (007)" in page
+    assert "Bo Ng (12) gave values that are right for Ann Lee (007)" in page
     assert "A sum." in page and "<b>" not in page and "http" not in page
     assert "toss/seed" in section(course, "Changed") and "hwlib.locate" in section(course, "Calls")
 
@@ -98,6 +98,8 @@ def test_names_that_disagree_without_a_platform(course):
 def test_a_sender_who_is_not_in_the_class_holds_the_mark(course):
     course.download({"zed_999_1_tosses.zip": course.work("007")})
     assert course.mark()["007"]["status"].startswith("held: it was sent by 'zed'")
+    course.download({"007/zed_999_1_tosses.zip": course.work("007")})
+    assert course.mark()["007"]["status"] == "marked"
 
 
 def test_of_duplicates_the_latest_that_can_be_read_counts(course):
@@ -196,6 +198,12 @@ def test_one_bad_submission_stops_nothing(course, monkeypatch):
     assert not list(course.folder.parent.rglob("outside.zip"))
 
 
+def test_a_submission_unpacked_among_the_others_hides_none(course):
+    course.hand_in({"submission.json": course.record("007").encode(), "tosses.pdf": b""})
+    course.hand_in({"a.zip": course.work("12"), "b/submission.json": course.record("13").encode()})
+    assert [row["total"] for row in course.mark().values()] == ["6", "6", "6", "", "", ""]
+
+
 def test_a_cut_download_is_refused(course):
     course.download({"a.zip": course.work("007")})
     course.inbox.write_bytes(course.inbox.read_bytes()[:-40])
@@ -203,7 +211,7 @@ def test_a_cut_download_is_refused(course):
         course.mark()
 
 
-def test_key_csv_has_the_last_word_however_excel_saved_it(course):
+def test_key_csv_has_the_last_word_however_excel_saved_it(course, capsys):
     course.hand_in({"a.zip": course.work("007", {"share": 0.5, "side": "true"})})
     (course.folder / KEY).write_bytes(
         b"id;name;chapter;answer;value;tolerance\r\n7;Ann Lee;toss;share;0,412;1,00E-01\r\n"
@@ -212,6 +220,11 @@ def test_key_csv_has_the_last_word_however_excel_saved_it(course):
     marks = course.mark()
     assert len(marks) == 6
     assert [marks["007"][f"toss/{name}"] for name in ("share", "slopes", "side")] == ["2", "0", "1"]
+    assert "counts as it stands: rows 2, 3, 4" in capsys.readouterr().err
+    key = course.folder / KEY
+    key.write_bytes(key.read_bytes().replace(b"0,412", b"412.371.134"))
+    with pytest.raises(ValueError, match=r"row 2, column 'value': .* thousands"):
+        course.mark()
 
 
 def test_a_key_alone_takes_its_points_from_todays_chapter(course, book):

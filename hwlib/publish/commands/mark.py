@@ -24,6 +24,7 @@ from hwlib.publish.source.chapter import Chapter
 from hwlib.publish.source.cuts import key_cells
 from hwlib.publish.source.settings import defaults
 from hwlib.publish.workers import say
+from hwlib.wording import quote_list
 
 
 def mark(
@@ -80,7 +81,9 @@ def _issued_key(book: Book, folder: Path) -> tuple[Assignment, list[Version]]:
     name = json.loads(record.read_text(encoding="utf-8"))[0] if record.exists() else ""
     course = Course(book, Assignment(name, name, []), 0, Cover(name), folder)
     known = [*store._known_only_from_progress(course), *read_records(folder)]
-    versions = read_key(folder, list({version.id: version for version in known}.values()))
+    versions, edited = read_key(folder, list({version.id: version for version in known}.values()))
+    if edited:
+        say(f"{folder / KEY} was edited, and counts as it stands: rows {quote_list(edited)}")
 
     if old := lacking_points(versions):
         say("The key gives no points. They are today's chapters', or 1 for an answer now gone")
