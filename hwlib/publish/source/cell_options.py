@@ -1,5 +1,6 @@
 """The `#|` lines at the top of a cell."""
 
+import functools
 import re
 from collections.abc import Sequence
 from itertools import takewhile
@@ -19,8 +20,17 @@ _CHOICES = {
 }
 
 
-def read_options(lines: Sequence[Place]) -> dict[str, Any]:
-    """The options of the cell that has these lines. Raises SourceError if one is mistyped."""
+def check_options(lines: Sequence[Place]) -> None:
+    """Raise a SourceError if an option of the cell that has these lines is mistyped."""
+    try:
+        options_of("\n".join(line.source for line in lines))
+    except SourceError as error:
+        raise SourceError(error.place and lines[error.place.line - 1], error.cause) from None
+
+
+@functools.lru_cache(maxsize=4096)  # YAML is slow to parse, and a preview asks after every save
+def options_of(code: str) -> dict[str, Any]:
+    lines = [Place("a cell", number, line) for number, line in enumerate(code.split("\n"), 1)]
     top = list(takewhile(lambda line: _MARK.match(line.source), lines))
     for line in lines[len(top) :]:
         if _STRAY.match(line.source):

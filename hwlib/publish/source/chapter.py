@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from hwlib.publish.source.cell_options import read_options
+from hwlib.publish.source.cell_options import check_options, options_of
 from hwlib.publish.source.pictures import Pictures, locate
 from hwlib.publish.source.places import Place, SourceError, file_name, load_settings, read_lines
 
@@ -29,14 +28,10 @@ class Block:
     within: tuple[str, ...] = ()  # classes of the enclosing divs and sections
     outputs: list[dict[str, Any]] = field(default_factory=list)
 
-    @cached_property
+    @property
     def options(self) -> dict[str, Any]:
         """A cell's `#|` options."""
-        lines = self.text.split("\n") if self.kind == "cell" else []
-        places = self.places or [Place("a cell", number) for number in range(1, len(lines) + 1)]
-        return read_options(
-            [replace(place, source=line) for place, line in zip(places, lines, strict=False)]
-        )
+        return dict(options_of(self.text)) if self.kind == "cell" else {}
 
     @property
     def expressions(self) -> list[re.Match[str]]:
@@ -201,7 +196,7 @@ def _scan(source: list[Place]) -> Iterator[Block]:
         if fence := _FENCE.match(line):
             *body, end = _code_block(place, fence[1], lines)
             if _PYTHON.match(fence[2]):
-                read_options(body)
+                check_options(body)
                 kind, places = "cell", body
             else:
                 kind, places = "verbatim", [place, *body, end]
