@@ -1,12 +1,19 @@
 """What the rendered book says, read from its pages and its PDF."""
 
+import ast
+import os
 import re
+import shutil
+import subprocess
+import sys
+import zipfile
 from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
+from hwlib.publish.package import WHEEL
 from hwlib.publish.source.book import Book
 from hwlib.publish.source.cuts import blank
 
@@ -35,13 +42,24 @@ STRAY = re.compile(
 )
 
 
-def main_of(site, chapter):
-    html = (site / f"problems/{chapter}.html").read_text(encoding="utf-8")
+def main_of(site, name, folder="problems"):
+    html = (site / folder / f"{name}.html").read_text(encoding="utf-8")
     return BeautifulSoup(html, "html.parser").main
 
 
 def words_of(tag):
     return " ".join(tag.get_text().split())
+
+
+def word_count(page):
+    """Code, formulas and folded sections count too; the links above the title do not."""
+    for links in page.select("nav"):
+        links.decompose()
+    return len(page.get_text(" ").split())
+
+
+def solution_of(chapter):
+    return (ROOT / f"hwlib/solutions/{chapter.replace('-', '_')}.py").read_text(encoding="utf-8")
 
 
 def test_the_book_has_these_chapters():
@@ -55,13 +73,18 @@ def test_every_part_has_its_section(site, chapter, pdf_text):
     assert len(headings) == len(PARTS[chapter])
     for section, heading, label in zip(sections, headings, PARTS[chapter], strict=True):
         assert f"{heading} ".startswith(f"{label} ") and section.select(".problem")
+        assert len(section.select(".answer")) == 1, heading
         assert heading in pdf_text(site / "hwlib.pdf")
 
 
 @pytest.mark.parametrize("chapter", PARTS)
 def test_a_chapter_is_whole_and_clean(site, chapter):
     page = main_of(site, chapter)
-    assert page.select(".in-short") and page.select(".source-listing") and page.select(".claim")
+    assert page.select(".in-short") and page.select(".source-listing")
+    checked = page.select("section.level2")[-1]
+    assert checked["id"].endswith("-checked") and "extra" in checked["class"]
+    assert len(checked.select("li")) >= 3
+    assert "✓" not in page.get_text() and not page.select(".claim")
     assert len(page.select(".exercise")) in (2, 3)
     assert len(page.select(".callout-tip .collapse")) == len(page.select(".exercise"))
     # A page hides warnings, but its notebook keeps them.
@@ -73,6 +96,59 @@ def test_a_chapter_is_whole_and_clean(site, chapter):
     for source in page.select(".math, pre.sourceCode"):
         source.decompose()
     assert not STRAY.search(page.get_text())
+
+
+def test_the_book_is_short(site):
+    assert word_count(main_of(site, "index", ".")) < 700
+    assert sum(word_count(main_of(site, chapter)) for chapter in PARTS) <= 32_700
+
+
+@pytest.mark.parametrize("chapter", PARTS)
+def test_the_printed_solution_runs_beside_the_pages_downloads(site, chapter, tmp_path):
+    page = main_of(site, chapter)
+    printed = page.select_one("section[id$='-solution'] .source-listing pre").get_text()
+    assert printed.strip() == solution_of(chapter).strip()
+    (tmp_path / "pasted.py").write_text(printed, encoding="utf-8")
+    for link in page.select("a[download][href*='/downloads/']"):
+        shutil.copy(site / "problems" / link["href"], tmp_path)
+    run = subprocess.run(
+        [sys.executable, "pasted.py"],
+        cwd=tmp_path,
+        env={**os.environ, "PYTHONUTF8": "1"},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert run.returncode == 0 and re.search(r"\d", run.stdout), run.stderr
+    assert not re.search(r"\bnan\b|RuntimeWarning", run.stdout + run.stderr)
+
+
+@pytest.mark.parametrize("chapter", PARTS)
+def test_a_solution_is_short_and_needs_little(chapter):
+    source = solution_of(chapter)
+    tree, lines = ast.parse(source), source.splitlines()
+    docstrings = {
+        number
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        for number in range(node.lineno, node.end_lineno + 1)
+    }
+    code = [line for number, line in enumerate(lines, 1) if number not in docstrings]
+    assert sum(line.strip()[:1] not in ("", "#") for line in code) <= 70
+    assert max(map(len, lines)) <= 84
+
+    def imported(nodes):
+        found = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
+        return {getattr(node, "module", alias.name) for node in found for alias in node.names}
+
+    # The cauchit borrows the one `sigmoid`, from the chapter after it.
+    earlier = [*list(PARTS)[: list(PARTS).index(chapter)], "xor-network"]
+    allowed = {
+        "numpy",
+        "hwlib.rrandom",
+        *(f"hwlib.solutions.{n.replace('-', '_')}" for n in earlier),
+    }
+    assert imported(tree.body) <= allowed
+    assert imported(ast.walk(tree)) <= allowed | {"matplotlib.pyplot", "scipy.optimize"}
 
 
 @pytest.mark.parametrize(
@@ -99,6 +175,33 @@ def test_the_home_page_links_to_every_error_and_shows_every_chapter(site):
     traps = {tag["id"] for name in PARTS for tag in main_of(site, name).select("[id^=trap-]")}
     assert traps == {link["href"].split("#")[1] for link in home.select("a[href*='#trap-']")}
     assert len(home.select(".gallery img[alt]")) == len(PARTS)
+
+
+@pytest.mark.parametrize("name", [page.name for page in Book(ROOT).guides])
+def test_a_guide_shows_its_file_of_the_manual(site, name, pdf_text):
+    text = (ROOT / f"docs/{name}.md").read_text(encoding="utf-8")
+    fence = re.compile(r"(?ms)^(`{3,})\w*\n(.*?)\n\1$")
+    page = main_of(site, name, "guides")
+    headings = re.findall(r"(?m)^## (.+)", fence.sub("", text).replace("`", ""))
+    assert [words_of(heading) for heading in page.select("h2")] == headings
+    shown = [code.get_text() for code in page.select("pre")]
+    assert [code for _, code in fence.findall(text) if code not in shown] == []
+    assert page.select(f"a[download][href='../{WHEEL}']")
+    assert f"See docs/{name}.md" not in pdf_text(site / "hwlib.pdf")
+
+
+def test_the_home_page_offers_a_wheel_that_installs_and_makes_itself_again(site, tmp_path):
+    link = main_of(site, "index", ".").select_one("a[download][href$='.whl']")
+    installed, wheel = tmp_path / "installed", site / link["href"]
+    options = ["--no-index", "--no-deps", "--no-compile", "--target", installed]
+    subprocess.run([sys.executable, "-m", "pip", "install", *options, wheel], check=True)
+    assert {"bin", "Scripts"} & {folder.name for folder in installed.iterdir()}
+    with zipfile.ZipFile(wheel) as archive:
+        assert "hwlib/_report/docs/students.md" in archive.namelist()
+    again = "import pathlib, hwlib.publish.package as it; it.write_wheel(pathlib.Path('again'))"
+    env = {**os.environ, "PYTHONPATH": str(installed)}
+    subprocess.run([sys.executable, "-c", again], cwd=tmp_path, env=env, check=True)
+    assert (tmp_path / "again" / WHEEL).read_bytes() == wheel.read_bytes()
 
 
 def test_the_pdf_has_no_blank_page_and_no_stray_markup(site, pdf_text):

@@ -5,21 +5,18 @@ import re
 import shutil
 import subprocess
 import sys
-import threading
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from hwlib.publish.quarto.patches import patch_site
 from hwlib.publish.source.book import Book
 
 BOOK = Book(Path(__file__).resolve().parents[2])
 PAGES = [page.path.replace(".qmd", ".html") for page in BOOK.pages]
-SUB_PATH = "/courses/statistics/"
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True}
 WEBP = re.compile("^data:image/webp")
@@ -28,65 +25,9 @@ UNFOLD = """() => {
     for (const solution of document.querySelectorAll(".callout-collapse")) {
         solution.classList.add("show");
     }
+    for (const fold of document.querySelectorAll("details.fold")) fold.open = true;
     dispatchEvent(new Event("shown.bs.collapse"));
 }"""
-
-
-class UnderSubPath(SimpleHTTPRequestHandler):
-    def translate_path(self, path):
-        inside = path.removeprefix(SUB_PATH) if path.startswith(SUB_PATH) else "outside-the-site"
-        return super().translate_path(f"/{inside}")
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture(scope="module")
-def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    program = next(filter(None, map(shutil.which, names)), None)
-    if not program:
-        pytest.skip("needs Chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture(scope="module")
-def roots(site):
-    handler = functools.partial(UnderSubPath, directory=site)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield {
-            "served": f"http://127.0.0.1:{server.server_port}{SUB_PATH}",
-            "file": f"{site.as_uri()}/",
-        }
-        server.shutdown()
-
-
-@pytest.fixture
-def visit(browser, roots):
-    """Open a page. The test fails afterwards if the page had an error, or left the site."""
-    faults, contexts = [], []
-
-    def open_page(path, way, **device):
-        def keep_inside(route):
-            faults.append(f"outside request: {route.request.url}")
-            route.abort()
-
-        contexts.append(browser.new_context(reduced_motion="reduce", **device))
-        page = contexts[-1].new_page()
-        page.route(lambda url: not url.startswith(roots[way]), keep_inside)
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.goto(roots[way] + path)
-        page.evaluate("document.fonts.ready")
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert faults == []
 
 
 def values(page, selector, expression):
@@ -102,6 +43,10 @@ def assert_reads_well(page):
     assert all(values(page, "main img", "it.naturalWidth > 0 && it.alt !== ''"))
     assert all(values(page, "main .cell-output img", "!!it.closest('figure:has(> figcaption)')"))
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    assert_axe_is_content(page)
+
+
+def assert_axe_is_content(page):
     # Without `preload`, axe would fetch the style sheets, which a file:// page may not do.
     findings = Axe().run(page, options={"preload": False, "resultTypes": ["violations"]})
     serious = [
@@ -160,6 +105,9 @@ def test_page(visit, roots, site, path, way, device, theme):
     assert page.locator(f"body.quarto-{theme}").count() == 1
     assert_reads_well(page)
     assert_links_lead_somewhere(page, roots[way], site)
+    edges = values(page, ".equation-number", "it.getBoundingClientRect().right")
+    assert len(edges) == markup(site / path).count("\\tag{")
+    assert all(0 < edge <= page.viewport_size["width"] for edge in edges)
     sliders = page.locator(".cell:has(.slider)").all()
     assert len(sliders) == markup(site / path).count('<label class="slider">')
     for cell in sliders:
@@ -193,10 +141,124 @@ def test_search_leads_to_the_page(visit, roots, way, device, query, target):
     expect(page.locator("main")).to_contain_text(query)
 
 
+@pytest.mark.parametrize(
+    ("query", "section"),
+    [
+        ("separation", "forest-types.html#sec-forest-4"),
+        ("Armijo", "descent-methods.html#sec-descent-6a"),
+        ("Bancroft", "satellite-navigation.html#sec-gnss-bancroft"),
+    ],
+)
+def test_search_leads_first_to_the_section_that_teaches_a_term(visit, roots, query, section):
+    page = visit("index.html", "served", **DESKTOP)
+    page.locator(".aa-Input").fill(query)
+    page.locator(".search-result-link").first.click()
+    page.wait_for_url(f"{roots['served']}problems/{section}")
+    # Visible, and so unfolded if it was folded.
+    expect(page.locator(f"#{section.split('#')[1]} p").first).to_be_visible()
+
+
+@pytest.mark.parametrize(("device", "theme"), [(DESKTOP, "light"), (PHONE, "dark")])
+def test_open_search_results_are_accessible(visit, device, theme):
+    page = visit("index.html", "file", color_scheme=theme, **device)
+    if device is PHONE:
+        page.locator(".quarto-search-button").tap()
+    page.locator(".aa-Input").fill("Newton")
+    expect(page.locator(".search-result-more").first).to_be_visible()
+    assert_axe_is_content(page)
+
+
+@pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
+def test_the_first_screen_offers_three_ways_in(visit, device):
+    ways = visit("index.html", "file", **device).locator(".ways a")
+    assert ways.all_inner_texts() == ["Read", "Hand in", "Teach"]
+    for way in ways.all():
+        expect(way).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize("chapter", [chapter.name for chapter in BOOK.chapters])
+def test_a_chapter_has_a_picture_on_its_first_screen(visit, chapter):
+    page = visit(f"problems/{chapter}.html", "file", **DESKTOP)
+    expect(page.locator("main img").first).to_be_in_viewport(ratio=1)
+
+
+def test_a_notebook_is_saved_from_the_file_system(visit, site):
+    page = visit("problems/xor-network.html", "file", **DESKTOP)
+    with page.expect_download() as started:
+        page.get_by_role("link", name="This chapter as a notebook").click()
+    assert started.value.suggested_filename == "xor-network.ipynb"
+    assert started.value.path().read_bytes() == (site / "notebooks/xor-network.ipynb").read_bytes()
+
+
+def test_a_figure_is_enlarged_on_a_phone(visit):
+    page = visit("problems/xor-network.html", "file", **PHONE)
+    figure, enlarged = page.locator("main img").first, page.locator("dialog img")
+    figure.tap()
+    assert enlarged.bounding_box()["width"] > 1.9 * figure.bounding_box()["width"]
+    assert_axe_is_content(page)
+    page.get_by_role("button", name="Close").tap()
+    expect(enlarged).to_have_count(0)
+
+
+def test_a_finger_that_scrolls_from_a_slider_leaves_it_alone(visit):
+    page = visit("problems/condition-number.html", "file", **PHONE)
+    slider, reading = page.get_by_role("slider").first, page.locator(".slider-value").first
+    screen = page.context.new_cdp_session(page)
+
+    def swipe(right, down):
+        """From near the right end of the track."""
+        slider.evaluate("it => it.scrollIntoView({block: 'center', behavior: 'instant'})")
+        box = slider.bounding_box()
+        x, y = box["x"] + box["width"] - 8, box["y"] + box["height"] / 2
+        for step in range(11):
+            finger = {"x": x + right * step / 10, "y": y + down * step / 10}
+            kind = "touchMove" if step else "touchStart"
+            screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        return box["y"]
+
+    slider.press("Home")
+    slider.press("ArrowRight")
+    second = reading.text_content()
+    swipe(right=-320, down=0)
+    expect(slider).to_have_value("0")
+    expect(reading).not_to_have_text(second)
+    first = reading.text_content()
+    before = swipe(right=0, down=-100)
+    page.wait_for_function(
+        f"document.querySelector('.slider input').getBoundingClientRect().y < {before}"
+    )
+    assert (slider.input_value(), reading.text_content()) == ("0", first)
+
+
+def test_a_preview_shows_its_formula_or_table_whole(visit):
+    page = visit("problems/descent-methods.html", "served", **DESKTOP)
+    page.evaluate(UNFOLD)
+    links = page.locator("a.quarto-xref:is([href^='#eq-'], [href^='#tbl-'])").all()
+    assert {link.get_attribute("href")[:3] for link in links} == {"#eq", "#tb"}
+    for link in links:
+        link.focus()
+        preview = link.locator("..").locator(".tippy-box")
+        expect(preview).to_be_visible()
+        boxes = values(
+            page,
+            ".tippy-box :is(.math.display, .table-scroller)",
+            "it.scrollWidth - it.clientWidth",
+        )
+        assert boxes and not any(boxes)
+        tallest = "Math.max(...[...it.children].map(side => side.offsetHeight))"
+        second_lines = values(page, ".tippy-box .clause", f"it.offsetHeight - {tallest} > 15")
+        assert not any(second_lines)
+        link.blur()
+        expect(preview).to_have_count(0)
+
+
 def test_a_solution_unfolds_and_the_theme_changes_by_keyboard(visit):
     page = visit("problems/xor-network.html", "file", color_scheme="light", **DESKTOP)
     solution = page.locator(".callout:has(.callout-collapse)").first
     body = solution.locator(".callout-body")
+    page.locator("details.fold:has(.exercise) > summary").press("Enter")
+    expect(solution).to_be_visible()
     expect(body).to_be_hidden()
     solution.get_by_role("button", name="Solution").press("Enter")
     expect(body).to_be_visible()

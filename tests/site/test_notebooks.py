@@ -3,7 +3,6 @@
 import asyncio
 import re
 import shutil
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nbformat
@@ -13,6 +12,7 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
+from hwlib.publish.package import WHEEL
 from hwlib.publish.source.book import Book
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -38,6 +38,11 @@ def prose(notebook):
     return re.sub(r"(?s)```.*?```", "", "\n".join(texts))
 
 
+def claims(notebook):
+    [cell] = [cell for cell in notebook.cells if cell.source.endswith("checked()")]
+    return len(cell.outputs[0].data["text/markdown"].splitlines())
+
+
 def figures(notebook):
     shown = [output.get("data", {}) for output in outputs(notebook)]
     return sum("image/svg+xml" in data or "<img" in data.get("text/html", "") for data in shown)
@@ -53,6 +58,7 @@ def test_a_notebook_has_what_its_page_has(site, name):
     text = prose(notebook)
 
     assert QUARTO_MARKUP.findall(text) == []
+    assert f"pip install {WHEEL}" in text
     assert not [cell.source for cell in notebook.cells if re.search(r"(?m)^#\|", cell.source)]
     assert not re.search(rf"{re.escape(str(ROOT))}|site-packages", download.read_text("utf-8"))
     tag = r"\\tag\{([\d.]+)\}"
@@ -65,29 +71,20 @@ def test_a_notebook_has_what_its_page_has(site, name):
     assert len([*filter(str.strip, references)]) >= len(page.select("#refs .csl-entry"))
 
 
-@pytest.fixture(scope="module")
-def runs(site, tmp_path_factory):
-    """Each notebook, run alone in an empty folder by a fresh kernel; two at a time."""
-
-    def run(name, folder):
-        notebook = nbformat.read(shutil.copy(site / "notebooks" / f"{name}.ipynb", folder), 4)
-        # Without the user's kernel list, the one kernel is this interpreter.
-        manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-        client = NotebookClient(notebook, km=manager, timeout=300)
-        # The blocking call would leave this thread's event loop open, to warn in some later test.
-        return asyncio.run(client.async_execute(cwd=str(folder), cleanup_kc=True))
-
-    with pytest.MonkeyPatch.context() as patch, ThreadPoolExecutor(2) as pool:
-        patch.delenv("MPLBACKEND", raising=False)
-        patch.setenv("OPENBLAS_NUM_THREADS", "1")
-        return {name: pool.submit(run, name, tmp_path_factory.mktemp(name)) for name in CHAPTERS}
-
-
 @pytest.mark.parametrize("name", CHAPTERS)
-def test_a_notebook_runs_from_top_to_bottom(site, runs, name):
-    stored = nbformat.read(site / "notebooks" / f"{name}.ipynb", as_version=4)
-    fresh = runs[name].result()
+def test_a_notebook_runs_from_top_to_bottom(site, name, tmp_path, monkeypatch):
+    """Alone in an empty folder, by a fresh kernel."""
+    monkeypatch.delenv("MPLBACKEND", raising=False)
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+    file = shutil.copy(site / "notebooks" / f"{name}.ipynb", tmp_path)
+    stored = nbformat.read(file, as_version=4)
+    # Without the user's kernel list, the one kernel is this interpreter.
+    manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    client = NotebookClient(nbformat.read(file, as_version=4), km=manager, timeout=300)
+    # The blocking call would leave an event loop open, to warn in some later test.
+    fresh = asyncio.run(client.async_execute(cwd=str(tmp_path), cleanup_kc=True))
+
     assert [output.text for output in outputs(fresh) if output.get("name") == "stderr"] == []
     assert QUARTO_MARKUP.findall(prose(fresh)) == []
-    assert prose(fresh).count("✓ Checked") >= prose(stored).count("✓ Checked") > 0
+    assert claims(fresh) >= claims(stored) > 0
     assert figures(fresh) >= figures(stored)
