@@ -44,7 +44,7 @@ def test_broken_markup_is_refused(tmp_path, source, cause):
         chapter_of(tmp_path, source)
 
 
-@pytest.mark.parametrize("cut", [problems_only, blank])
+@pytest.mark.parametrize("cut", [problems_only, lambda chapter: blank(chapter, {})])
 def test_what_a_student_gets_has_the_problems_and_no_solution(report, cut):
     source = cut(Book(report).chapter("dice")).source
     assert "Give the total." in source and "## 1(b)" in source
