@@ -14,7 +14,8 @@ contributes:
       resources:
         - assets/katex/
 
-    from: markdown-example_lists # else a line that starts "@eq-name." opens a numbered list
+    # Else a line that starts "@eq-name." would open a numbered list. latex.lua expands macros.
+    from: markdown-example_lists-latex_macros
     link-citations: true
     number-depth: 1
     callout-icon: false
@@ -27,15 +28,20 @@ contributes:
       warning: false # hwlib shows warnings at the terminal
 
     filters:
-      - { path: filters/stray_tex.lua, at: pre-ast }
+      - { path: filters/record_source.lua, at: pre-ast }
+      - { path: filters/latex.lua, at: pre-ast }
       - { path: filters/links.lua, at: pre-ast }
+      - { path: filters/html.lua, at: pre-ast }
       - { path: filters/panels.lua, at: pre-ast }
       - { path: filters/downloads.lua, at: pre-ast }
       - { path: filters/gallery.lua, at: pre-ast }
-      - { path: filters/formulas.lua, at: pre-ast }
       - { path: filters/scripts.lua, at: pre-ast }
       - { path: filters/guide.lua, at: post-quarto } # past the shortcodes, which a guide only quotes
+      - { path: filters/record_text.lua, at: pre-ast }
+      - { path: filters/tables.lua, at: post-quarto }
+      - { path: filters/formulas.lua, at: post-quarto }
       - { path: filters/parts.lua, at: post-quarto }
+      - { path: filters/check_result.lua, at: post-finalize }
 
     format:
       html:
@@ -57,6 +63,8 @@ contributes:
         font-paths: typst # any folder will do; with none, Typst warns about Font Awesome
         template-partials:
           - typst/cover.typ
+          - typst/fitting.typ
+          - typst/formulas.typ
           - typst/numbering.typ
           - typst/page.typ
           - typst/typst-template.typ

@@ -117,7 +117,7 @@ class Site:
                 write_whole(folder / "downloads" / run.chapter.name / name, content)
         self.panels.write(self.runs, folder)
         patch_site(folder)
-        check_links(folder)
+        check_links(folder, self.pages)
 
     def notes(self) -> list[str]:
         """Where other data has stood in for a data set, and whether the panels are missing."""

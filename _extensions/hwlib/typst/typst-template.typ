@@ -2,8 +2,11 @@
 #let accent = rgb("#00598C")
 #let quiet = luma(90)
 
-#let barred(colour, title, body, breakable: true) = block(
-  breakable: breakable, width: 100%, fill: colour.lighten(95%), stroke: (left: 2pt + colour),
+$fitting.typ()$
+$formulas.typ()$
+
+#let barred(colour, title, body, breakable: true) = context block(
+  breakable: breakable or is-tall(body), width: 100%, fill: colour.lighten(95%), stroke: (left: 2pt + colour),
   inset: (x: 10pt, y: 9pt), above: 1.2em, below: 1.2em,
   block(sticky: true, below: 0.8em, text(fill: colour.darken(25%), weight: "bold", title)) + body,
 )
@@ -67,12 +70,18 @@
   show raw.where(block: true): set text(size: 8pt)
   show raw.where(block: true): set par(justify: false)
   show raw.where(block: true): set block(fill: luma(246), inset: 7pt)
-  show raw.where(block: true): it => block(
-    breakable: it.text.split("\n").len() > 14, fill: none, inset: 0pt, it,
-  )
+  show raw.where(block: true): fit-code
+  show raw.line: break-long-code
+  show regex("\\S{25,}"): break-long-word
+  show math.equation.where(block: true): set block(breakable: true)
+  show math.equation.where(block: true): fit-equation
+  show image: fit-picture
+  show terms.item: it => block(sticky: true, strong(it.term)) + pad(left: 1.5em, it.description)
 
   set figure(numbering: within-chapter, gap: 0.8em)
-  show figure: set block(above: 1.4em, below: 1.4em)
+  show figure: set block(above: 1.4em, below: 1.4em, breakable: true)
+  show figure: it => context block(breakable: is-tall(it.body), it)
+  show figure.caption.where(position: top): set block(sticky: true)
   show figure.caption: it => block(inset: (x: 1em), align(left, text(size: 9.5pt)[
     *#it.supplement #context it.counter.display(it.numbering).* #it.body
   ]))
@@ -97,11 +106,11 @@
 
   set table(inset: (x: 5pt, y: 3.5pt), stroke: none)
   set table.hline(stroke: 0.5pt)
-  show table: set text(size: 9.3pt, hyphenate: false)
+  show table: set text(size: 0.886em, hyphenate: false)
   show table: set par(justify: false)
   show table.cell.where(y: 0): strong
-  show table: it => align(center, block(
-    breakable: it.children.len() > 60, stroke: (y: 0.8pt), inset: (y: 1pt), it,
+  show table: it => context align(center, block(
+    breakable: is-tall(it), stroke: (y: 0.8pt), inset: (y: 1pt), it,
   ))
   body
 }

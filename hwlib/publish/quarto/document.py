@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from hwlib.publish.files import scratch_folder
-from hwlib.publish.quarto.program import copy_katex
-from hwlib.publish.quarto.project import lay_out, without_raw_html
-from hwlib.publish.quarto.verify import render
+from hwlib.publish.quarto.outputs import for_print
+from hwlib.publish.quarto.pdf_check import check_pdf
+from hwlib.publish.quarto.project import lay_out, notebook_path
+from hwlib.publish.quarto.verify import check_references, render
 from hwlib.publish.source.book import Book
 from hwlib.publish.source.chapter import Block, Chapter, heading_parts
 from hwlib.publish.source.footnotes import with_own_notes
@@ -31,6 +32,10 @@ class Cover:
     course: str = ""
     date: str = ""
     paper: str = "a4"
+
+    @property
+    def text(self) -> str:
+        return "\n".join([self.title, self.subtitle, *self.authors, self.course, self.date])
 
 
 @dataclass(frozen=True)
@@ -58,18 +63,21 @@ def _render_batch(book: Book, documents: list[Document], to: str) -> None:
         for document, page in zip(documents, pages, strict=True):
             cover = json.dumps(asdict(document.cover))
             (folder / page.front_matter["cover-file"]).write_text(cover, encoding="utf-8")
-        if to == "html":
-            copy_katex(folder)
-        render(folder, [page for document in documents for page in document.chapters], "--to", to)
+        findings = render(folder, {notebook_path(page): [page] for page in pages}, "--to", to)
         for document, page in zip(documents, pages, strict=True):
+            made = folder / f"{page.name}{document.target.suffix}"
+            if to == "html":
+                check_references(made, page)
+            else:
+                check_pdf(made, findings[notebook_path(page)], [page], document.cover.text)
             document.target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(folder / f"{page.name}{document.target.suffix}", document.target)
+            shutil.copyfile(made, document.target)
 
 
 def _as_page(document: Document, name: str) -> Chapter:
     chapters = with_own_notes(document.chapters)
     if document.target.suffix == ".pdf":
-        chapters = [*map(without_raw_html, chapters)]
+        chapters = [*map(for_print, chapters)]
     cover = document.cover
     return Chapter(
         f"{name}.qmd",

@@ -1,14 +1,16 @@
 -- Quarto's Markdown as Markdown that Jupyter shows. `pandoc lua notebook.lua JOB.json` prints, for
 -- each chapter of the job, a list of its stretches of text and the cells between them.
 
+-- The extension is in hwlib's own copy of the report or, in a checkout, beside hwlib.
+local package_folder = pandoc.path.directory(arg[0]) .. "/../.."
+local library = "/_extensions/hwlib/filters/lib/?.lua"
+package.path = package_folder .. "/_report" .. library .. ";" .. package_folder .. "/.." .. library
+local labels, is_hidden = require("labels"), require("visibility")
+
 local List, stringify = pandoc.List, pandoc.utils.stringify
 
 local READ = "markdown-auto_identifiers-example_lists"
 local WRITE = "commonmark+pipe_tables+tex_math_dollars+footnotes"
-local NUMBERED = {
-  eq = "Equation", fig = "Figure", tbl = "Table", thm = "Theorem", lem = "Lemma",
-  cor = "Corollary", prp = "Proposition", def = "Definition", exm = "Example", exr = "Exercise",
-}
 local PANELS = {
   problem = "Problem", ["in-short"] = "In short", answer = "Answer", algorithm = "Algorithm",
   ["callout-note"] = "Note", ["callout-tip"] = "Tip", ["callout-warning"] = "Warning",
@@ -28,13 +30,10 @@ end
 
 local function raw(markdown) return pandoc.RawInline("commonmark", markdown) end
 local function is_cell(block) return block.t == "Div" and block.classes:includes("cell") end
-local function kind_of(id) return NUMBERED[id:match("^(%l+)%-")] end
 
 -- Hidden text goes, but its cells stay, since later ones may need them. A notebook counts as HTML.
 local function without_hidden(div)
-  local only, unless = div.attributes["when-format"], div.attributes["unless-format"]
-  local applies = (not only or only:match("^html")) and not (unless and unless:match("^html"))
-  if not div.classes:includes(applies and "content-hidden" or "content-visible") then return end
+  if not is_hidden(div, function(format) return format:match("^html") ~= nil end) then return end
   local cells = List()
   div:walk({ Div = function(inner)
     if is_cell(inner) then inner.attributes.hidden = "true"; cells:insert(inner) end
@@ -46,19 +45,18 @@ end
 local function numbered(doc, chapter)
   local names, counts = {}, {}
   local function number(id)
-    local kind = kind_of(id)
+    local kind = labels.name(id)
     counts[kind] = (counts[kind] or 0) + 1
     local digits = (chapter ~= "" and chapter .. "." or "") .. counts[kind]
     names[id] = kind .. " " .. digits
     return digits
   end
-  local function float(element) if kind_of(element.identifier) then number(element.identifier) end end
+  local function float(element) if labels.name(element.identifier) then number(element.identifier) end end
   doc = doc:walk({
     traverse = "topdown", Div = float, Figure = float, Table = float,
     Inlines = function(words)
       for i, word in ipairs(words) do
-        local at = words[i + 1] and words[i + 1].t == "Space" and i + 2 or i + 1
-        local id = word.t == "Math" and words[at] and stringify(words[at]):match("^{#(eq%-.-)}$")
+        local id, at = labels.of_formula(words, i)
         if id then
           words[i] = pandoc.Math("DisplayMath", word.text .. " \\tag{" .. number(id) .. "}")
           words:remove(at)
@@ -74,7 +72,7 @@ local function cross_references(names)
   return { Cite = function(cite)
     local words, works = List(), List() -- Pandoc reads `@fig-a [@work]` as one citation
     for _, citation in ipairs(cite.citations) do
-      local name = names[citation.id:gsub("^%u", string.lower)]
+      local name = names[labels.cited_by(citation)]
       if not name then works:insert(citation)
       else words:insert(citation.mode == "SuppressAuthor" and name:match("%S+$") or name) end
     end
@@ -88,13 +86,13 @@ end
 local function links(headings, here)
   return { Link = function(link)
     if link.target:match("^%a+:") then return end
-    local file, id = link.target:match("^([^#]*)#?(.*)$")
-    local page = job.pages[file:match("([^/]+)%.qmd$")]
-    if file == "" or page == here then
+    local name, id = labels.linked_by(link)
+    local page = job.pages[name]
+    if link.target:match("^#") or page == here then
       local anchor = (headings[id] or ""):gsub(" ", "-")
       return anchor ~= "" and pandoc.Link(link.content, "#" .. anchor) or link.content
     elseif page and job.site ~= "" then
-      return pandoc.Link(link.content, job.site .. "/" .. page.path .. ".html#" .. id)
+      return pandoc.Link(link.content, job.site .. "/" .. page.path .. ".html#" .. (id or ""))
     end
     local is_chapter = page and page.number ~= ""
     return link.content .. pandoc.Inlines(is_chapter and " (Chapter " .. page.number .. ")" or {})

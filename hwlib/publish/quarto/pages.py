@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from hwlib.publish.files import copy_files, digest, files_under, scratch_folder
-from hwlib.publish.quarto.program import copy_katex
 from hwlib.publish.quarto.project import (
     SITE,
     figure_folder,
@@ -16,7 +15,7 @@ from hwlib.publish.quarto.project import (
     notebook_json,
     notebook_path,
 )
-from hwlib.publish.quarto.verify import render
+from hwlib.publish.quarto.verify import check_references, render
 from hwlib.publish.source.book import Book
 from hwlib.publish.source.chapter import Chapter
 from hwlib.publish.workers import say
@@ -33,14 +32,19 @@ def make_pages(book: Book, pages: list[Chapter], earlier: Path | None, kept: Pat
     changed = [page for page in pages if contents[page.path] != before.get(page.path)]
     with scratch_folder() as folder:
         lay_out_book(folder, book, pages)
-        copy_katex(folder)
         if earlier:
             _copy_results(earlier, folder)
         if not _render_singly(folder, pages, changed):
             say("Rendering the site")
-            render(folder, pages, "--to", "html")
+            _render(folder, pages)
         _copy_results(folder, kept)
     (kept / RECORD).write_text(json.dumps(contents), encoding="utf-8")
+
+
+def _render(folder: Path, pages: list[Chapter], *only: str) -> None:
+    render(folder, {notebook_path(page): [page] for page in pages}, *only, "--to", "html")
+    for page in pages:
+        check_references(folder / SITE / Path(page.path).with_suffix(".html"), page)
 
 
 def _render_singly(folder: Path, pages: list[Chapter], changed: list[Chapter]) -> bool:
@@ -54,7 +58,7 @@ def _render_singly(folder: Path, pages: list[Chapter], changed: list[Chapter]) -
         say(f"Rendering {page.name}")
         shutil.rmtree(folder / SITE / figure_folder(page), ignore_errors=True)
         try:
-            render(folder, pages, notebook_path(page), "--to", "html")
+            _render(folder, [page], notebook_path(page))
         except ValueError:
             if waiting:  # it may refer to a new label in a page that is still to come
                 return False

@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,9 @@ import yaml
 
 from hwlib.publish.files import copy_files
 from hwlib.publish.package import WHEEL
+from hwlib.publish.quarto.dollars import with_dollars
+from hwlib.publish.quarto.outputs import HTML_OPENING, for_any_format
+from hwlib.publish.quarto.program import copy_katex
 from hwlib.publish.source.book import CONFIG, Book, is_guide, is_guides_part
 from hwlib.publish.source.chapter import Block, Chapter
 
@@ -46,6 +48,7 @@ def lay_out(folder: Path, book: Book, config: dict[str, Any], pages: list[Chapte
     pictures = [file for page in pages for file in page.files if file.suffix != ".qmd"]
     copy_files({*book.support_files, *pictures}, book.root, folder)
     _copy_extension(book, folder, is_book="book" in config)
+    copy_katex(folder)
     write_config(folder, json.loads(re.sub(r'\.qmd"', '.ipynb"', json.dumps(config, default=str))))
     for page in pages:
         file = folder / notebook_path(page)
@@ -74,18 +77,6 @@ def _write_yaml(file: Path, settings: dict[str, Any]) -> None:
     file.write_text(text, encoding="utf-8", newline="\n")
 
 
-def without_raw_html(page: Chapter) -> Chapter:
-    """Pandoc would drop a slider's frames from a PDF too, but only after a slow parse."""
-
-    def is_printed(output: dict[str, Any]) -> bool:
-        markdown = output.get("data", {}).get("text/markdown", "")
-        return not re.fullmatch(r"```\{=html\}\n[^`]*```", markdown)
-
-    return page.with_blocks(
-        [replace(block, outputs=[*filter(is_printed, block.outputs)]) for block in page.blocks]
-    )
-
-
 def notebook_path(page: Chapter) -> str:
     return page.path.removesuffix(".qmd") + ".ipynb"
 
@@ -106,7 +97,7 @@ def notebook_json(page: Chapter) -> str:
         if is_code:
             cells += map(_code_cell, blocks)
         else:
-            cells.append(_cell("markdown", _relink("\n".join(block.text for block in blocks))))
+            cells.append(_cell("markdown", _relink("\n".join(map(_markdown, blocks)))))
     kernel = {"name": "python3", "language": "python", "display_name": "Python 3"}
     return json.dumps(
         {"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 4}
@@ -125,16 +116,22 @@ def _output(output: dict[str, Any]) -> dict[str, Any]:
     def lines(mime: str, content: Any) -> Any:
         if not isinstance(content, str):
             return content
-        safe = _relink(content) if mime == "text/markdown" else _without_shortcodes(content)
+        is_markdown = mime == "text/markdown" and not content.startswith(HTML_OPENING)
+        safe = _relink(content) if is_markdown else _without_shortcodes(content)
         return safe.splitlines(True)
 
+    output = for_any_format(output)
     if "text" in output:
         return {**output, "text": lines("text/plain", output["text"])}
-    data = output.get("data", {})
-    # A DataFrame that pandas has to wrap is too wide for a page: its columns would overprint.
-    if 'class="dataframe"' in data.get("text/html", "") and " \\\n" in data.get("text/plain", ""):
-        data = {"text/plain": data["text/plain"]}
-    return {**output, "data": {key: lines(key, item) for key, item in data.items()}}
+    return {**output, "data": {key: lines(key, item) for key, item in output["data"].items()}}
+
+
+def _markdown(block: Block) -> str:
+    def was_typed(offset: int) -> bool:
+        place = block.place_at(offset)
+        return place is not None and block.text[offset : offset + 2] in place.source
+
+    return block.text if block.kind == "verbatim" else with_dollars(block.text, was_typed)
 
 
 def _relink(markdown: str) -> str:

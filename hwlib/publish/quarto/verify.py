@@ -1,59 +1,84 @@
-"""Rendering that fails, naming the chapter, where Quarto would only warn."""
+"""Rendering that fails, naming the line, where Quarto would only warn.
+
+Whether it fails never depends on the wording of Quarto's log, which only helps to say why.
+"""
 
 import html
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from hwlib.publish.quarto import findings
+from hwlib.publish.quarto.findings import Findings, raise_mistakes, read_findings
 from hwlib.publish.quarto.program import quarto
-from hwlib.publish.source.chapter import Chapter
+from hwlib.publish.source.chapter import Chapter, find_place
+from hwlib.publish.source.places import SourceError
 
-_COMPLAINTS = {
-    r"Unable to resolve crossref @?([\w:.-]*\w)": "unresolved reference",
-    r"label `<([^>]+)>` does not exist": "unresolved reference",
-    r"label `<([^>]+)>` occurs multiple times": "label used twice:",
-    r"[Cc]itation '?([\w:.-]*\w)'? not found": "unresolved citation",
-    r"Could not convert TeX math '?\s*(.{1,40}?)(?:'?, rendering|$|(?<=.{40}))": "bad formula",
-    r"Stray TeX: (.{1,40})": "TeX outside $…$ would be lost; use Markdown, or $…$, for",
-}
+# What Typst may say as it fails, what to look for in the source, and what we say.
+_CAUSES = [
+    (r"label `<([^>]+)>` does not exist", "@{}", "unresolved reference {}"),
+    (r"label `<([^>]+)>` occurs multiple times", "#{}", "label used twice: {}"),
+    (r"no colour is called ([\w#-]+)", "{}", "no colour is called {}; try red, or #1f77b4"),
+    (
+        r"(?s)(?:decode image|parse SVG|image format).*?image\(\"[^\"]*?([^\"/]+)\"",
+        "{}",
+        "the picture {} cannot be read; save it as PNG, JPEG or SVG",
+    ),
+]
 
 
-def render(folder: Path, pages: list[Chapter], *arguments: str) -> None:
-    """Run `quarto render`, and raise a ValueError for anything that it could not resolve."""
+def render(folder: Path, sources: dict[str, list[Chapter]], *arguments: str) -> dict[str, Findings]:
+    """Run `quarto render`, which must make each document of `sources` from its chapters."""
+    (folder / findings.FILE).write_bytes(b"")
     result = quarto("render", *arguments, folder=folder)
-    log = result.stdout + result.stderr
-    for pattern, complaint in _COMPLAINTS.items():
-        if match := re.search(pattern, log, re.MULTILINE):
-            raise ValueError(f"{_where(match[1], pages)}: {complaint} {match[1]}")
-    if result.returncode:
-        cause = re.search(r"(?is)\berror\b.*?(?=Stack trace|\Z)", log)
-        summary = " ".join((cause[0] if cause else log[-600:]).split())[:600]
-        started = (
-            re.findall(r"\[ ?\d+/\d+\] .*?([\w-]+)\.ipynb", log) if "html" in arguments else []
+    found = read_findings(folder)
+    for document, pages in sources.items():
+        raise_mistakes(found[document], pages)
+    unfinished = [document for document in sources if not found[document].finished]
+    if result.returncode or unfinished:
+        pages = [page for pages in sources.values() for page in pages]
+        raise _failure(
+            result.stdout + result.stderr, sources[unfinished[0]] if unfinished else [], pages
         )
-        raise ValueError(f"Quarto could not render {''.join(started[-1:]) or 'this'}: {summary}")
+    return found
 
 
-def check_links(site: Path) -> None:
-    """Raise a ValueError if a page has an unresolved reference, or a dead link within the site."""
-    pages = {file: file.read_text(encoding="utf-8") for file in sorted(site.rglob("*.html"))}
-    ids = {file: set(re.findall(r'\sid="([^"]+)"', text)) for file, text in pages.items()}
-    for file, text in pages.items():
-        if unresolved := re.search(r"(?:unresolved-ref[^>]*>\??|<strong>\?@)([\w:.-]+)", text):
-            raise ValueError(f"{file.stem}: unresolved reference {unresolved[1]}")
+def _failure(log: str, unfinished: list[Chapter], pages: list[Chapter]) -> SourceError:
+    for pattern, source, cause in _CAUSES:
+        if match := re.search(pattern, log):
+            return SourceError(find_place(pages, source.format(match[1])), cause.format(match[1]))
+    error = re.search(r"(?is)\berror\b.*?(?=Stack trace|\Z)", log)
+    what = unfinished[0].path if len(unfinished) == 1 and unfinished[0].root != Path() else "this"
+    return SourceError(
+        None, f"Quarto could not render {what}: {(error[0] if error else log[-600:])[:600]}"
+    )
+
+
+def check_references(file: Path, page: Chapter) -> None:
+    """Raise SourceError if the HTML `file` has a reference that Quarto left unresolved."""
+    text = file.read_text(encoding="utf-8")
+    if label := re.search(r"(?:unresolved-ref[^>]*>\??|<strong>\?@)([\w:.-]+)", text):
+        raise SourceError(find_place([page], f"@{label[1]}"), f"unresolved reference {label[1]}")
+
+
+def check_links(site: Path, pages: Sequence[Chapter] = ()) -> None:
+    """Raise SourceError if the site, made from `pages`, has a dead link within itself."""
+    texts = {file: file.read_text(encoding="utf-8") for file in sorted(site.rglob("*.html"))}
+    ids = {file: set(re.findall(r'\sid="([^"]+)"', text)) for file, text in texts.items()}
+    for file, text in texts.items():
         for link in re.findall(r'<(?:a|img)\s(?:[^>]*?\s)?(?:href|src)="([^"]+)"', text):
             url = urlsplit(html.unescape(link))
             target = Path(os.path.normpath(file.parent / unquote(url.path))) if url.path else file
             anchor = unquote(url.fragment)
             is_dead = not target.exists() or (anchor and anchor not in ids.get(target, {anchor}))
             if is_dead and not (url.scheme or url.netloc):
-                raise ValueError(
-                    f"{file.stem}: nothing is at the link {link.replace('.ipynb', '.qmd')}; "
-                    "if you removed that chapter, add `excerpt: true` to _quarto.yml"
+                link = link.replace(".ipynb", ".qmd")
+                own = [page for page in pages if page.name == file.stem]
+                place = find_place(own, f"#{anchor}" if anchor else Path(unquote(link)).name)
+                raise SourceError(
+                    place,
+                    f"{'' if place else f'{file.stem}: '}nothing is at the link {link}; "
+                    "if you removed that chapter, add `excerpt: true` to _quarto.yml",
                 )
-
-
-def _where(fragment: str, pages: list[Chapter]) -> str:
-    pattern = re.escape(fragment) + r"(?![\w-])" * fragment[-1].isalnum()
-    return ", ".join(page.name for page in pages if re.search(pattern, page.source)) or "the report"

@@ -1,0 +1,49 @@
+// Whatever is too wide or too tall for the page is broken, or else set smaller.
+#let side-margin = 2.6cm
+#let text-width() = page.width - 2 * side-margin
+
+// What is short stays in one piece. What is tall may run on to the next page.
+#let is-tall(body) = measure(body, width: text-width()).height > 0.4 * page.height
+
+// An empty box lets a line end there, and adds nothing to text that is copied from the PDF.
+#let break-long-word(word) = word.text.matches(regex("[^,;/]{0,20}[,;/]|.{1,12}")).map(piece => piece.text).join(box())
+
+// Colouring has cut the line into tokens, each too short to count as a long word.
+#let break-long-code(line) = if line.text.contains(regex("\\S{60}")) {
+  show regex("[,;+*/)]"): sign => sign + box()
+  line
+} else { line }
+
+// Columns of printed numbers stay in line if a somewhat smaller type lets them.
+#let fit-code(code) = layout(room => {
+  let lines = code.text.split("\n")
+  let longest = calc.max(1, ..lines.map(line => line.clusters().len()))
+  let ratio = (room.width - 15pt) / (longest * measure(text(font: "DejaVu Sans Mono", "0")).width)
+  set text(size: if 0.7 < ratio and ratio < 1 { ratio * 1em } else { 1em })
+  block(breakable: lines.len() > 14 or code.text.len() > 1500, fill: none, inset: 0pt, code)
+})
+
+#let fit-picture(picture) = context {
+  let size = measure(picture, width: text-width())
+  let asked = if picture.width == auto { size.width } else { calc.max(size.width, picture.width.length.to-absolute()) }
+  let ratio = calc.min(1, text-width() / calc.max(asked, 1pt), 0.78 * page.height / calc.max(size.height, 1pt))
+  if ratio > 0.99 { return picture }
+  scale(ratio * 100%, reflow: true, box(width: asked, picture))
+}
+
+// A formula that is a little too wide is set smaller. A longer one is broken after its operators.
+#let fit-equation(equation) = layout(room => {
+  let width = measure(equation).width
+  if width <= room.width { return equation }
+  let as-inline(body) = math.equation(block: false, numbering: none, math.display(body))
+  let pieces = equation.body.at("children", default: (equation.body,))
+  let smaller(ratio, body) = text(size: calc.clamp(0.99 * ratio, 0.45, 1) * 1em, body)
+  if room.width / width > 0.85 or pieces.any(piece => piece.func() == linebreak) {
+    return smaller(room.width / width, equation)
+  }
+  let number = if equation.numbering != none { counter(math.equation).display(equation.numbering) }
+  let widest = calc.max(..pieces.map(piece => measure(as-inline(piece)).width))
+  set par(justify: false, leading: 0.9em)
+  let lines = smaller((room.width - measure(number).width - 1em.to-absolute()) / widest, as-inline(equation.body))
+  grid(columns: (1fr, auto), align: (center, horizon), lines, number)
+})
