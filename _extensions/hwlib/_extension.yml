@@ -56,6 +56,7 @@ contributes:
         toc-title: On this page
         include-in-header: theme/head.html
       typst:
+        from: markdown-example_lists-latex_macros-native_divs # html.lua reads a <div> as a browser does
         papersize: a4
         citeproc: true
         eol: lf # the same bytes on every system

@@ -9,7 +9,8 @@ local function by_katex(formulas)
   local katex = pandoc.path.join({ quarto.project.directory, "assets", "katex", "katex.min.js" })
   local script = quarto.utils.resolve_path("lib/katex.js")
   local arguments = { "run", "--quiet", "--no-config", "--allow-read", script, katex }
-  local deno = assert(os.getenv("QUARTO_DENO"), "QUARTO_DENO is not set")
+  -- Only the launcher that Quarto's installer puts on Windows may not name its deno.
+  local deno = os.getenv("QUARTO_DENO") or os.getenv("QUARTO_BIN_PATH") .. "/tools/x86_64/deno"
   return pandoc.json.decode(pandoc.pipe(deno, arguments, pandoc.json.encode(formulas)), false)
 end
 

@@ -119,6 +119,23 @@ local function converted(list)
   return blocks
 end
 
+-- Pandoc has read the inside of each <svg> as Markdown.
+local function with_whole_drawings(list)
+  if not list:find_if(is_html) then return nil end
+  local result, drawing = pandoc.Blocks({}), nil
+  for _, element in ipairs(list) do
+    local html = is_html(element) and element.text or ""
+    if drawing then
+      drawing.text = drawing.text .. pandoc.write(pandoc.Pandoc({ element }), "html")
+    else
+      result:insert(element)
+    end
+    if html:find("^<svg") then drawing = element end
+    if html:find("</svg>") then drawing = nil end
+  end
+  return #result < #list and not drawing and result or nil
+end
+
 local function inlines(words)
   if not words:find_if(is_html) then return nil end
   words = inlines_as_typed(words)
@@ -138,4 +155,5 @@ local function centred(div)
   end
 end
 
-return { { Inlines = inlines, Blocks = blocks }, for_pdf and { Div = centred } or {} }
+local TAGS = { Inlines = inlines, Blocks = blocks }
+return for_pdf and { { Blocks = with_whole_drawings }, TAGS, { Div = centred } } or { TAGS }

@@ -47,8 +47,11 @@ local function numbered(row, is_numbered)
   end
   if label then numbers[label] = tag end
   local shown = star == "*" and tag or "(" .. tag .. ")"
-  local ending = for_pdf and " \\textcolor{" .. tex.TAG .. "}{\\text{%s}}" or " \\tag*{%s}"
-  return row .. ending:format(shown), true
+  if not for_pdf then return row .. " \\tag*{" .. shown .. "}", true end
+  -- Within the last row of a long display, which can then run over a page's end.
+  local rows, ending = row:match("^(%s*\\begin{%a+}.-)[\\%s]*(\\end{%a+}%s*)$")
+  if not (ending and (ending:find("split") or ending:find("aligned"))) then rows, ending = row, "" end
+  return ("%s \\textcolor{%s}{\\text{%s}}%s"):format(rows, tex.TAG, shown, ending), true
 end
 
 -- A display with its rows' numbers. One with a label of Quarto's gets its number from Quarto.
@@ -96,23 +99,25 @@ local function from_tex(raw)
   elseif ENVIRONMENTS[text:match("^\\begin{(%a+)")] then
     return pandoc.Blocks({ pandoc.Para(expanded(pandoc.Math("DisplayMath", text))) })
   end
-  local blocks, unknown = tex.read(text), nil
+  local blocks, unknown = tex.read(text) or pandoc.Blocks({}), nil
   local function leftover(inner)
     local name = inner.text:match("^\\(%a+)")
     if ONLY_SPACING:includes(name) or name == "label" then return {} end
     if not reference(inner) then unknown = unknown or inner.text end
   end
-  blocks = blocks and blocks:walk({ Cite = function(cite) return pandoc.Cite({}, cite.citations) end })
+  blocks = blocks:walk({ Cite = function(cite) return pandoc.Cite({}, cite.citations) end })
     :walk({ RawInline = leftover, RawBlock = leftover })
-  local shows_nothing = blocks and pandoc.utils.stringify(blocks) == ""
-    and not text:find("\\includegraphics") and not text:find("\\cite") and command ~= "newline"
-  if unknown or not blocks or shows_nothing then
+  local shows_nothing = true
+  local function shown(element) shows_nothing = shows_nothing and element.content ~= nil and element.t ~= "Cite" end
+  blocks:walk({ Inline = shown, CodeBlock = shown })
+  if unknown or shows_nothing then
     local source = (unknown or text):match("[^\n]*")
     findings.mistake(source, "TeX outside $…$ would be lost: " .. source
       .. "; put a formula in $…$ and a path in `backticks`, or use Markdown")
     return pandoc.Blocks({})
   end
-  return blocks:walk({ Math = expanded })
+  -- Pandoc has already headed a proof, and Quarto would do so again.
+  return blocks:walk({ Math = expanded, Div = function(div) return div.classes:includes("proof") and div.content or nil end })
 end
 
 -- From the top down, so that a macro holds from where it is defined.

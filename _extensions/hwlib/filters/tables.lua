@@ -76,19 +76,18 @@ local function piece(tbl, grid, columns, least, most)
   end)
   local head = pandoc.List({ table.unpack(rows, 1, #tbl.head.rows) })
   local body = { attr = {}, head = {}, row_head_columns = 0, body = { table.unpack(rows, #head + 1) } }
-  local caption = columns[2] == 2 and tbl.caption or { long = {} }
-  local part = pandoc.Table(caption, chosen(tbl.colspecs), pandoc.TableHead(head), { body }, pandoc.TableFoot())
+  local part = pandoc.Table({ long = {} }, chosen(tbl.colspecs), pandoc.TableHead(head), { body }, pandoc.TableFoot())
   return fitted(part, chosen(least), chosen(most))
 end
 
-function Table(tbl)
+local function laid_out(tbl)
   local grid = grid_of(all_rows(tbl))
   local least, most = widths(grid, #tbl.colspecs)
   local keeps_its_widths = true
   for x, spec in ipairs(tbl.colspecs) do
     keeps_its_widths = keeps_its_widths and (spec[2] and spec[2] * PAGE >= least[x] or not spec[2] and sum(most) <= PAGE)
   end
-  if keeps_its_widths then return nil end
+  if keeps_its_widths then return { tbl } end
   if sum(least) * SMALLEST <= PAGE then return fitted(tbl, least, most) end
   local blocks, columns, width = pandoc.Blocks({}), pandoc.List({ 1 }), least[1]
   for x = 2, #least do
@@ -100,4 +99,18 @@ function Table(tbl)
     end
   end
   return blocks
+end
+
+function Table(tbl)
+  local holds_numbers = tbl.classes:includes("dataframe") or tbl.classes:includes("simpletable")
+  for x, spec in ipairs(tbl.colspecs) do
+    if spec[1] == "AlignDefault" then tbl.colspecs[x] = { holds_numbers and "AlignRight" or "AlignLeft", spec[2] } end
+  end
+  -- Quarto has taken the caption of a numbered table, and would drop that of any other.
+  local caption = pandoc.Blocks(tbl.caption.long)
+  tbl.caption = { long = {} }
+  if #caption > 0 then
+    caption = pandoc.Blocks({ pandoc.RawBlock("typst", "#table-title[") }) .. caption .. { pandoc.RawBlock("typst", "]") }
+  end
+  return caption .. laid_out(tbl)
 end

@@ -31,8 +31,15 @@
   scale(ratio * 100%, reflow: true, box(width: asked, picture))
 }
 
+// A row's number takes its room after the row, and is drawn at the edge of the text.
+#let at-margin(room, tag) = box(context {
+  let gap = (page.width + room) / 2 - here().position().x - measure(tag.body).width
+  hide(tag.body) + place(top + left, dx: calc.max(gap, 0pt), tag.body)
+})
+
 // A formula that is a little too wide is set smaller. A longer one is broken after its operators.
 #let fit-equation(equation) = layout(room => {
+  show <rowtag>: at-margin.with(room.width)
   let width = measure(equation).width
   if width <= room.width { return equation }
   let as-inline(body) = math.equation(block: false, numbering: none, math.display(body))
@@ -43,7 +50,8 @@
   }
   let number = if equation.numbering != none { counter(math.equation).display(equation.numbering) }
   let widest = calc.max(..pieces.map(piece => measure(as-inline(piece)).width))
-  set par(justify: false, leading: 0.9em)
+  set par(justify: false, leading: 0.6em)
+  set text(top-edge: "bounds", bottom-edge: "bounds")
   let lines = smaller((room.width - measure(number).width - 1em.to-absolute()) / widest, as-inline(equation.body))
-  grid(columns: (1fr, auto), align: (center, horizon), lines, number)
+  block(above: 1.2em, below: 1.2em, grid(columns: (1fr, auto), align: (center, horizon), lines, number))
 })

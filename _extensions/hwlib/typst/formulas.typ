@@ -20,9 +20,5 @@
   box(inset: 3pt, baseline: depth + 3pt, fill: fill, stroke: stroke, formula("bounds"))
 }
 
-// The number of one row. It takes its room after the row, and is drawn at the margin.
-#let rowtag(tag) = h(1.5em) + box(context {
-  let tag = math.equation(block: false, numbering: none, tag)
-  let gap = page.width - side-margin - here().position().x - measure(tag).width
-  hide(tag) + place(top + left, dx: calc.max(gap, 0pt), tag)
-})
+// The number of one row, which fitting.typ moves to the margin.
+#let rowtag(tag) = h(1.5em) + [#box(math.equation(block: false, numbering: none, tag))<rowtag>]

@@ -24,6 +24,7 @@ $formulas.typ()$
   icon_color, [#metadata(none)<callout-number>#title], body,
 )
 #let source-name(name) = block(sticky: true, below: 0.5em, text(size: 0.9em, fill: quiet, name))
+#let table-title(title) = align(center, block(sticky: true, below: 0.8em, text(size: 9.5pt, title)))
 #let claim(word) = text(fill: good, weight: "bold", size: 0.92em, word)
 
 #let part-title = state("part-title", none)

@@ -13,6 +13,7 @@ _PIECE = re.compile(
     | (?P<price>\$)(?=\d[^$\n]*\n\ *(?:\$|\\[\[(]))
     | \\\((?P<round>{_IN_PARAGRAPH}+?)\\\)
     | \\\[(?P<square>{_IN_PARAGRAPH}+?)\\\]
+    | (?P<tie>~)(?=\\(?:eqref|ref|cite))
     | \\.""",
     re.VERBOSE | re.DOTALL,
 )
@@ -35,6 +36,8 @@ def with_dollars(markdown: str, was_typed: Callable[[int], bool] = lambda offset
             is_one_letter = re.fullmatch(r" +[a-zA-Z] +", formula)
             if is_one_letter or (_SIGN_OF_A_FORMULA.search(formula) and not is_price):
                 return f"${formula.strip()}$"
+        elif piece["tie"]:
+            return "\u00a0"
         elif piece["price"]:  # Pandoc would close it with the dollar that opens the next line
             return "\\$"
         elif (formula := piece["round"]) and was_typed(piece.start()):
@@ -51,7 +54,7 @@ def outside_formulas(markdown: str) -> str:
     """`markdown` with its formulas and code blanked out, line for line."""
 
     def blanked(piece: re.Match[str]) -> str:
-        is_text = len(piece[0]) == 2 or piece["environment"]
+        is_text = len(piece[0]) <= 2 or piece["environment"]
         return piece[0] if is_text else "\0" + "\n" * piece[0].count("\n")
 
     return _PIECE.sub(blanked, markdown)

@@ -71,7 +71,9 @@ def raise_mistakes(findings: Findings, pages: list[Chapter]) -> None:
 def _only_text(page: Chapter) -> Chapter:
     return page.with_blocks(
         [
-            block if block.kind in ("cell", "verbatim") else replace(block, text=outside_formulas(block.text))
+            block
+            if block.kind in ("cell", "verbatim")
+            else replace(block, text=outside_formulas(block.text))
             for block in page.blocks
         ]
     )

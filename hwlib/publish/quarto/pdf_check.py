@@ -8,11 +8,9 @@ import html
 import re
 import threading
 import unicodedata
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from difflib import SequenceMatcher
 from itertools import accumulate
 from pathlib import Path
 
@@ -21,8 +19,9 @@ import pypdfium2
 from pypdf import PdfReader
 
 from hwlib.publish.quarto.findings import Findings
+from hwlib.publish.quarto.nearest import nearest_place, plain_letters
 from hwlib.publish.source.chapter import Chapter, find_place
-from hwlib.publish.source.places import Place, SourceError
+from hwlib.publish.source.places import SourceError
 
 EDGE = 14  # points of the paper's edge that a printer cannot reach
 OVERPRINTED = 4  # letters under others on one page; one or two may be a formula's own design
@@ -43,14 +42,14 @@ def check_pdf(pdf: Path, findings: Findings, pages: list[Chapter], cover: str = 
         for sheet in document:
             text, boxes = _letters_of(sheet)
             for cause, index in _misplaced(sheet, text, boxes):
-                place = _nearest_place(pages, text[max(index - 40, 0) : index + 20])
+                place = nearest_place(pages, text[max(index - 40, 0) : index + 20])
                 raise SourceError(place, f"on page {len(sheets) + 1} of the PDF, {cause}")
-            sheets.append([_plain(line) for line in text.split("\n")])
+            sheets.append([plain_letters(line) for line in text.split("\n")])
     in_html = [html.unescape(re.sub(r"<[^>]*>", "\n", source)) for source in findings.html]
     for texts in ([cover, *findings.text], in_html):
         for phrase in _missing(_phrases(texts), sheets):
             raise SourceError(
-                _nearest_place(pages, phrase),
+                nearest_place(pages, phrase),
                 f"“{phrase}” is not in the PDF; write it as plain Markdown, outside any layout",
             )
 
@@ -121,14 +120,8 @@ def _covered(boxes: np.ndarray) -> np.ndarray:
         shared = sides.clip(0).prod(1)
         # The letters of a ligature are given one and the same box.
         is_ligature = (one == other).all(1) & (abs(order[shift:] - order[:-shift]) < 4)
-        covered[shift:] |= (shared > 0.5 * np.maximum(areas[:-shift], areas[shift:])) & ~is_ligature
+        covered[shift:] |= (shared > 0.3 * np.maximum(areas[:-shift], areas[shift:])) & ~is_ligature
     return np.sort(order[covered])
-
-
-def _plain(text: str) -> str:
-    """Its digits and Latin letters. A PDF keeps no spaces, and may reorder other scripts."""
-    whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-    return re.sub(r"[^a-z0-9]", "", unicodedata.normalize("NFKD", whole).casefold())
 
 
 def _phrases(texts: Iterable[str]) -> Iterator[str]:
@@ -141,7 +134,7 @@ def _phrases(texts: Iterable[str]) -> Iterator[str]:
 
 def _missing(phrases: Iterable[str], sheets: list[list[str]]) -> Iterator[str]:
     """The phrases that the pages, each a list of plain lines, show less often than they should."""
-    typed = [(_plain(phrase), phrase) for phrase in phrases]
+    typed = [(plain_letters(phrase), phrase) for phrase in phrases]
     texts = ["".join(lines) for lines in sheets]
     whole, examples = " ".join(texts), dict(typed)
     ends = [{0, *accumulate(map(len, lines))} for lines in sheets]
@@ -160,18 +153,3 @@ def _missing(phrases: Iterable[str], sheets: list[list[str]]) -> Iterator[str]:
         short = times - whole.count(wanted)
         if short > 0 and short > sum(is_split(wanted, sheet) for sheet in range(len(texts) - 1)):
             yield examples[wanted]
-
-
-def _nearest_place(pages: list[Chapter], text: str) -> Place | None:
-    """The line that shares the longest run of letters with `text`."""
-    lines: list[tuple[Place, str]] = []
-    for block in (block for page in pages for block in page.blocks if block.places):
-        lines += zip(block.places, block.text.split("\n"), strict=False)
-        for output in block.outputs:
-            forms = output.get("data", output).items()
-            shown = "".join(form for kind, form in forms if kind.startswith("text"))
-            lines.append((block.places[-1], shown))
-    plain = [_plain(re.sub(r"\\[a-zA-Z]+|<[^<>]*>", "", line)) for _, line in lines]
-    match = SequenceMatcher(None, _plain(text), "".join(plain), autojunk=False).find_longest_match()
-    index = bisect_right(list(accumulate(map(len, plain))), match.b + match.size // 2)
-    return lines[index][0] if match.size else None

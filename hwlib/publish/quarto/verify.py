@@ -12,6 +12,7 @@ from urllib.parse import unquote, urlsplit
 
 from hwlib.publish.quarto import findings
 from hwlib.publish.quarto.findings import Findings, raise_mistakes, read_findings
+from hwlib.publish.quarto.nearest import nearest_place
 from hwlib.publish.quarto.program import quarto
 from hwlib.publish.source.chapter import Chapter, find_place
 from hwlib.publish.source.places import SourceError
@@ -38,21 +39,24 @@ def render(folder: Path, sources: dict[str, list[Chapter]], *arguments: str) -> 
         raise_mistakes(found[document], pages)
     unfinished = [document for document in sources if not found[document].finished]
     if result.returncode or unfinished:
-        pages = [page for pages in sources.values() for page in pages]
-        raise _failure(
-            result.stdout + result.stderr, sources[unfinished[0]] if unfinished else [], pages
-        )
+        raise _failure(result.stdout + result.stderr, sources, unfinished)
     return found
 
 
-def _failure(log: str, unfinished: list[Chapter], pages: list[Chapter]) -> SourceError:
+def _failure(log: str, sources: dict[str, list[Chapter]], unfinished: list[str]) -> SourceError:
+    pages = [page for pages in sources.values() for page in pages]
     for pattern, source, cause in _CAUSES:
         if match := re.search(pattern, log):
             return SourceError(find_place(pages, source.format(match[1])), cause.format(match[1]))
+    if typst := re.search(r"error: (.*)\n.*\.typ:\d+:\d+\n.*\n *\d+ │ (.*)", log):
+        # A formula's letters are written as escapes, among the names of Typst's functions.
+        letters = "".join(chr(int(code, 16)) for code in re.findall(r"\\u\{(\w+)\}", typst[2]))
+        place = nearest_place(pages, letters or typst[2])
+        return SourceError(place, f"this, or text near it, cannot be set in the PDF: {typst[1]}")
     error = re.search(r"(?is)\berror\b.*?(?=Stack trace|\Z)", log)
-    what = unfinished[0].path if len(unfinished) == 1 and unfinished[0].root != Path() else "this"
+    what = "".join(unfinished[:1]).replace(".ipynb", ".qmd") or "this"
     return SourceError(
-        None, f"Quarto could not render {what}: {(error[0] if error else log[-600:])[:600]}"
+        None, f"Quarto could not render {what}: {error[0][:600] if error else log[-600:]}"
     )
 
 

@@ -92,9 +92,10 @@ function SET.mo(node, attributes)
   elseif attributes.fence then
     return attributes.lspace and ("mid(%s)"):format(code) or code
   end
+  if not text and node[3] and node[3][1] == "mrow" then return ("op(%s)"):format(code) end -- a word, as in \bmod
   if attributes.lspace == "0.22em" then return classed("binary", code) end
   if attributes.lspace == "0em" or BARS[text] and attributes.stretchy then return classed("normal", code) end
-  return (text == "⊥" or not text) and classed("relation", code) or code
+  return (not text or text == "⊥" or text:find("\u{338}")) and classed("relation", code) or code
 end
 
 function SET.mspace(_, attributes)
@@ -103,7 +104,7 @@ end
 
 -- What scripts stand on. KaTeX marks \mathop{…} only as an <mo> with more than text in it.
 local function base(node)
-  local is_operator = node[1] == "mo" and not text_of(node) and node[3][1] ~= "mo"
+  local is_operator = node[1] == "mo" and not text_of(node) and (node[3] or {})[1] ~= "mo"
   return is_operator and ("op(%s)"):format(row(node)) or set(node)
 end
 
@@ -120,7 +121,7 @@ local function over_or_under(side, place)
     local mark = node[4][1] == "mo" and text_of(node[4])
     if BRACES[mark] then return ("%s(%s)"):format(BRACES[mark], set(node[3])) end
     if mark == "‾" then return ("%sline(%s)"):format(side, set(node[3])) end
-    if attributes.accent and ACCENTS[mark] then return ("math.accent(%s,%s)"):format(set(node[3]), ACCENTS[mark]) end
+    if attributes.accent and ACCENTS[mark] then return ("std.math.accent(%s,%s)"):format(set(node[3]), ACCENTS[mark]) end
     return attached("limits", { place })(node)
   end
 end
