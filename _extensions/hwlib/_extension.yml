@@ -29,6 +29,7 @@ contributes:
 
     filters:
       - { path: filters/record_source.lua, at: pre-ast }
+      - { path: filters/arithmetic.lua, at: pre-ast }
       - { path: filters/latex.lua, at: pre-ast }
       - { path: filters/links.lua, at: pre-ast }
       - { path: filters/html.lua, at: pre-ast }

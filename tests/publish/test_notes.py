@@ -25,7 +25,7 @@ def chapters(*texts):
 def test_a_link_label_with_two_addresses_is_refused():
     agreeing = chapters("[R]: https://example.org/a", "[r]: https://example.org/a")
     assert with_own_notes(agreeing) == agreeing
-    with pytest.raises(ValueError, match=r"0, 1: the link label \[r\] has two addresses"):
+    with pytest.raises(ValueError, match=r"the link label \[r\] has two addresses, here and in 0"):
         with_own_notes(chapters("[R]: https://example.org/a", "[r]: https://example.org/b"))
 
 

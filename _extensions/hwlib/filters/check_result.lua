@@ -1,6 +1,6 @@
 -- The last filter: what is still unresolved now would be printed as a question mark.
 
-local findings = require("./lib/findings")
+local findings = require("lib/findings")
 
 function Pandoc(doc)
   if not findings.are_wanted then return nil end

@@ -1,7 +1,7 @@
 -- Every formula is read by KaTeX, which also draws it on the site. So one that would be red there
 -- is a mistake in every format, and any other is set in the PDF.
 
-local findings, tex, to_typst = require("./lib/findings"), require("./lib/tex"), require("./lib/mathml")
+local findings, tex, to_typst = require("lib/findings"), require("lib/tex"), require("lib/mathml")
 
 local for_pdf = quarto.doc.is_format("typst")
 

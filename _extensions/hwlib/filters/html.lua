@@ -1,7 +1,7 @@
 -- HTML in the text. What only looks like a tag, as in "a<b and c>d", stays as it was typed.
 -- For the PDF, where Pandoc would drop it, real HTML becomes Pandoc's own elements.
 
-local findings = require("./lib/findings")
+local findings = require("lib/findings")
 
 local for_pdf = quarto.doc.is_format("typst")
 
@@ -17,7 +17,11 @@ local PRINTABLE = set_of([[a abbr article b big blockquote body br caption cente
   img ins kbd li mark meta ol p pre q s samp section small span strike strong sub summary sup table
   tbody td tfoot th thead tr tt u ul var wbr]])
 
-local function is_html(element) return (element.t == "RawInline" or element.t == "RawBlock") and element.format == "html" end
+-- A comment is left alone: in a book, Quarto marks with one where each file begins.
+local function is_html(element)
+  local is_raw = element.t == "RawInline" or element.t == "RawBlock"
+  return is_raw and element.format == "html" and element.text:gsub("<!%-%-.-%-%->", ""):find("%S") ~= nil
+end
 
 -- The indexes of those tags in a list that no one meant as HTML.
 local function false_tags(list)

@@ -1,7 +1,7 @@
 -- LaTeX habits, rewritten as what KaTeX and Pandoc know: macros, environments, \tag, \label and
 -- \eqref, and commands in the text. Pandoc alone would drop most of them without a word.
 
-local findings, labels, tex = require("./lib/findings"), require("./lib/labels"), require("./lib/tex")
+local findings, labels, tex = require("lib/findings"), require("lib/labels"), require("lib/tex")
 
 local for_pdf = quarto.doc.is_format("typst")
 

@@ -1,7 +1,7 @@
 -- Links in a document that holds only part of the book. A link to something left out becomes
 -- plain text, and a `.pointer` sentence that has such a link goes altogether.
 
-local labels, is_hidden = require("./lib/labels"), require("./lib/visibility")
+local labels, is_hidden = require("lib/labels"), require("lib/visibility")
 
 local function ids_in(doc)
   local ids = {}

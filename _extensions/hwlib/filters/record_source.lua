@@ -1,6 +1,6 @@
 -- Records the text that Pandoc found outside the cells. hwlib compares it with what was typed.
 
-local findings = require("./lib/findings")
+local findings = require("lib/findings")
 
 function Pandoc(doc)
   if not findings.are_wanted then return nil end

@@ -1,6 +1,6 @@
 -- Records each stretch of text that the PDF must show. hwlib looks for them in the finished PDF.
 
-local findings, labels = require("./lib/findings"), require("./lib/labels")
+local findings, labels = require("lib/findings"), require("lib/labels")
 
 if not (findings.are_wanted and quarto.doc.is_format("typst")) then return {} end
 
@@ -31,19 +31,18 @@ local function stretches(words)
   texts:insert(stretch)
 end
 
-local function check_picture(image)
-  local is_remote = image.src:match("^https?:")
-  local file = image.src:gsub("%%(%x%x)", function(code) return string.char(tonumber(code, 16)) end)
-  if not image.src:match("^data:") and not pcall(pandoc.mediabag.fetch, is_remote and image.src or file:gsub("^/", "./")) then
-    findings.mistake(image.src, ("the picture %s cannot be found; %s"):format(image.src,
-      is_remote and "save a copy in the report's folder" or "name it from the chapter's folder, and keep it inside the report"))
-  end
-  return pandoc.Image({}, image.src) -- its description is not printed
+-- Quarto has not yet read the caption of a cell's table.
+local function with_caption(div)
+  local caption = div.attributes["tbl-cap"]
+  if not caption or caption:match("^%[") or #div.content:filter(function(block) return block.t ~= "CodeBlock" end) == 0 then return nil end
+  div.content:extend(pandoc.read(caption, "markdown").blocks)
+  return div
 end
 
 function Pandoc(doc)
-  doc.blocks:walk({
-    Div = unless_provisional, Span = unless_provisional, Image = check_picture,
+  doc.blocks:walk({ Div = with_caption }):walk({
+    Div = unless_provisional, Span = unless_provisional, 
+    Image = function(image) return pandoc.Image({}, image.src) end,
     Cite = function() return pandoc.LineBreak() end,
   }):walk({
     Inlines = stretches,

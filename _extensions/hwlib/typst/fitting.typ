@@ -37,21 +37,43 @@
   hide(tag.body) + place(top + left, dx: calc.max(gap, 0pt), tag.body)
 })
 
-// A formula that is a little too wide is set smaller. A longer one is broken after its operators.
-#let fit-equation(equation) = layout(room => {
-  show <rowtag>: at-margin.with(room.width)
-  let width = measure(equation).width
-  if width <= room.width { return equation }
+// The pieces of a formula, between which a line might end.
+#let pieces-of(body) = {
+  if body.has("children") { body.children.map(pieces-of).flatten() }
+  else if body.has("child") { pieces-of(body.child) } else { (body,) }
+}
+
+// Quarto puts a formula that has a label inside another.
+#let formula-of(equation) = {
+  (..pieces-of(equation.body).filter(piece => piece.func() == math.equation), equation).first().body
+}
+
+#let smaller(ratio, body) = text(size: calc.clamp(0.99 * ratio, 0.45, 1) * 1em, body)
+
+// Each row as a paragraph, whose lines end after an operator or a comma.
+#let broken(equation, room) = {
+  let formula = formula-of(equation)
   let as-inline(body) = math.equation(block: false, numbering: none, math.display(body))
-  let pieces = equation.body.at("children", default: (equation.body,))
-  let smaller(ratio, body) = text(size: calc.clamp(0.99 * ratio, 0.45, 1) * 1em, body)
-  if room.width / width > 0.85 or pieces.any(piece => piece.func() == linebreak) {
-    return smaller(room.width / width, equation)
-  }
   let number = if equation.numbering != none { counter(math.equation).display(equation.numbering) }
-  let widest = calc.max(..pieces.map(piece => measure(as-inline(piece)).width))
+  let widest = calc.max(..pieces-of(formula).map(piece => measure(as-inline(piece)).width))
+  let rows = formula.at("children", default: (formula,))
+    .filter(piece => piece.func() != $$&$$.body.func()).split(linebreak())
   set par(justify: false, leading: 0.6em)
   set text(top-edge: "bounds", bottom-edge: "bounds")
-  let lines = smaller((room.width - measure(number).width - 1em.to-absolute()) / widest, as-inline(equation.body))
-  block(above: 1.2em, below: 1.2em, grid(columns: (1fr, auto), align: (center, horizon), lines, number))
+  show ",": h(-0.2em) + math.class("binary", ",")
+  let lines = rows.map(row => block(spacing: 0.8em, as-inline(row.join()))).join()
+  let ratio = (room - measure(number).width - 1em.to-absolute()) / widest
+  block(spacing: 1.2em, grid(columns: (1fr, auto), align: (center, horizon), smaller(ratio, lines), number))
+}
+
+// A formula that is a little too wide, or a matrix that is too tall, is set smaller.
+#let fit-equation(equation) = layout(room => {
+  show <rowtag>: at-margin.with(room.width)
+  let size = measure(equation)
+  let has-rows = pieces-of(formula-of(equation)).contains(linebreak())
+  let ratio = if size.width > room.width { room.width / size.width } else { 1 }
+  if not has-rows and size.height > 0.75 * page.height { ratio = calc.min(ratio, 0.75 * page.height / size.height) }
+  if ratio == 1 { equation }
+  else if size.width * (if has-rows { 0.7 } else { 0.85 }) < room.width { smaller(ratio, equation) }
+  else { broken(equation, room.width) }
 })

@@ -66,7 +66,7 @@ $formulas.typ()$
   set heading(numbering: "1.1")
   show heading.where(level: 1): chapter-opening
   show heading.where(level: 2): it => block(sticky: true, above: 1.7em, below: 0.9em, text(size: 13pt, it.body))
-  show heading.where(level: 3): it => block(sticky: true, above: 1.4em, below: 0.8em, text(size: 11pt, it.body))
+  show heading: it => if it.level < 3 { it } else { block(sticky: true, above: 1.4em, below: 0.8em, text(size: 11pt, it.body)) }
   show link: set text(fill: accent)
   show raw.where(block: true): set text(size: 8pt)
   show raw.where(block: true): set par(justify: false)
@@ -80,8 +80,8 @@ $formulas.typ()$
   show terms.item: it => block(sticky: true, strong(it.term)) + pad(left: 1.5em, it.description)
 
   set figure(numbering: within-chapter, gap: 0.8em)
-  show figure: set block(above: 1.4em, below: 1.4em, breakable: true)
-  show figure: it => context block(breakable: is-tall(it.body), it)
+  show figure: set block(breakable: true)
+  show figure: it => context block(breakable: is-tall(it.body), above: 1.4em, below: 1.4em, it)
   show figure.caption.where(position: top): set block(sticky: true)
   show figure.caption: it => block(inset: (x: 1em), align(left, text(size: 9.5pt)[
     *#it.supplement #context it.counter.display(it.numbering).* #it.body

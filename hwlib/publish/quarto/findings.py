@@ -69,14 +69,8 @@ def raise_mistakes(findings: Findings, pages: list[Chapter]) -> None:
 
 
 def _only_text(page: Chapter) -> Chapter:
-    return page.with_blocks(
-        [
-            block
-            if block.kind in ("cell", "verbatim")
-            else replace(block, text=outside_formulas(block.text))
-            for block in page.blocks
-        ]
-    )
+    prose = [block for block in page.blocks if block.kind not in ("cell", "verbatim")]
+    return page.with_blocks([replace(block, text=outside_formulas(block.text)) for block in prose])
 
 
 def _blank(markup: re.Match[str]) -> str:

@@ -16,11 +16,11 @@ from pathlib import Path
 
 import numpy as np
 import pypdfium2
-from pypdf import PdfReader
 
 from hwlib.publish.quarto.findings import Findings
+from hwlib.publish.quarto.fonts import check_fonts
 from hwlib.publish.quarto.nearest import nearest_place, plain_letters
-from hwlib.publish.source.chapter import Chapter, find_place
+from hwlib.publish.source.chapter import Chapter
 from hwlib.publish.source.places import SourceError
 
 EDGE = 14  # points of the paper's edge that a printer cannot reach
@@ -28,16 +28,12 @@ OVERPRINTED = 4  # letters under others on one page; one or two may be a formula
 WORDS_A_PHRASE = 6
 
 _PDFIUM = threading.Lock()  # it must never run in two threads at once
-_FONTS = {"HANGUL": "CJK KR", "CJK": "CJK SC", "HIRAGANA": "CJK JP", "KATAKANA": "CJK JP"}
 
 
 def check_pdf(pdf: Path, findings: Findings, pages: list[Chapter], cover: str = "") -> None:
     """Raise SourceError, with the nearest line of `pages`, if the PDF has lost something."""
-    if letter := _letter_without_a_font(pdf):
-        place = None if letter in cover else find_place(pages, letter + " ")
-        where = " on the cover" * (letter in cover)
-        raise SourceError(place, f"no font here has {letter}{where}; {_font_advice(letter)}")
-    sheets = []
+    check_fonts(pdf, pages, cover, findings.text)
+    sheets: list[list[str]] = []
     with _PDFIUM, closing(pypdfium2.PdfDocument(pdf)) as document:
         for sheet in document:
             text, boxes = _letters_of(sheet)
@@ -52,27 +48,6 @@ def check_pdf(pdf: Path, findings: Findings, pages: list[Chapter], cover: str = 
                 nearest_place(pages, phrase),
                 f"“{phrase}” is not in the PDF; write it as plain Markdown, outside any layout",
             )
-
-
-def _letter_without_a_font(pdf: Path) -> str:
-    """A letter that is drawn as glyph 0, which in every font is the empty box."""
-    for sheet in PdfReader(pdf).pages:
-        for font in sheet.get("/Resources", {}).get_object().get("/Font", {}).get_object().values():
-            letters = font.get_object().get("/ToUnicode")
-            mapping = letters.get_object().get_data() if letters else b""
-            if box := re.search(rb"beginbfchar\s*<0000>\s*<(\w+)>", mapping):
-                return bytes.fromhex(box[1].decode()).decode("utf-16-be")[0]
-    return ""
-
-
-def _font_advice(letter: str) -> str:
-    name = unicodedata.name(letter, "")
-    if not name:
-        return f"remove it: it is U+{ord(letter):04X}, which is no letter"
-    script = name.split()[0]
-    is_letter = unicodedata.category(letter)[0] in "LM"
-    family = f"Noto Sans {_FONTS.get(script, script.title())}" if is_letter else "Noto Emoji"
-    return f"install one that has {name.lower()}, such as {family} (fonts.google.com/noto)"
 
 
 def _letters_of(sheet: pypdfium2.PdfPage) -> tuple[str, np.ndarray]:
@@ -149,7 +124,12 @@ def _missing(phrases: Iterable[str], sheets: list[list[str]]) -> Iterator[str]:
             for cut in range(1, len(wanted))
         )
 
+    last = 0
     for wanted, times in Counter(plain for plain, _ in typed if plain).items():
+        # Most phrases come once and in order, so a long document need not be searched whole.
+        if times == 1 and (found := whole.find(wanted, max(last - 10_000, 0))) >= 0:
+            last = found
+            continue
         short = times - whole.count(wanted)
         if short > 0 and short > sum(is_split(wanted, sheet) for sheet in range(len(texts) - 1)):
             yield examples[wanted]

@@ -9,21 +9,24 @@ from collections import Counter
 from dataclasses import replace
 from itertools import count
 
-from hwlib.publish.source.chapter import Chapter
+from hwlib.publish.source.chapter import Chapter, find_place
+from hwlib.publish.source.places import SourceError
 
 _NOTE = re.compile(r"^ {0,3}\[\^([^\]\s]+)\]:", re.MULTILINE)
 _LINK = re.compile(r"^ {0,3}\[([^\^\[\]\n][^\[\]\n]*)\]:\s*(\S+).*", re.MULTILINE)
-_CODE_OR_MARK = re.compile(r"(`+)(?:[^\n]|\n(?!\s*\n))+?\1|\\.|\[\^(?P<label>[^\]\s]+)\]")
+_CODE_OR_MARK = re.compile(r"(`+)(?:[^\n]|\n(?!\s*\n))+?\1|<!--(?s:.*?)-->|\\.|\[\^(?P<label>[^\]\s]+)\]")
 _PRIVATE_USE = 0xE000  # the first of the characters that no author types
 
 
 def with_own_notes(chapters: list[Chapter]) -> list[Chapter]:
     """The chapters, with a footnote label that several of them define made different in each.
 
-    Raises ValueError if two of them give one link label different addresses.
+    Raises SourceError for a footnote with no text, or a link label with two addresses.
     """
     _check_links(chapters)
     defined = [{*_NOTE.findall(_prose(chapter))} for chapter in chapters]
+    for chapter, labels in zip(chapters, defined, strict=True):
+        _check_marks(chapter, labels)
     uses, unused = Counter(label for labels in defined for label in labels), count(_PRIVATE_USE)
     # A new label is as long as the old one, so that a table's columns stay in line.
     return [
@@ -40,9 +43,21 @@ def _check_links(chapters: list[Chapter]) -> None:
         for label, address in _LINK.findall(_prose(chapter)):
             name, first = seen.setdefault(label.casefold(), (chapter.name, address))
             if first != address and name != chapter.name:
-                raise ValueError(
-                    f"{name}, {chapter.name}: the link label [{label}] has two addresses, "
-                    "and a PDF can keep only one; rename it in one chapter"
+                raise SourceError(
+                    find_place([chapter], f"[{label}]:"),
+                    f"the link label [{label}] has two addresses, here and in {name}, "
+                    "and a PDF can keep only one; rename it in one chapter",
+                )
+
+
+def _check_marks(chapter: Chapter, defined: set[str]) -> None:
+    """A note at the foot of a file may have been cut with the extras that it stands under."""
+    for block in chapter.blocks:
+        for mark in _CODE_OR_MARK.finditer(block.text if block.kind == "prose" else ""):
+            if (label := mark["label"] or "").isalnum() and label not in defined:
+                raise SourceError(
+                    block.place_at(mark.start()),
+                    f"the footnote [^{label}] has no text; write `[^{label}]: …` in this section",
                 )
 
 

@@ -1,7 +1,7 @@
 -- KaTeX's MathML as Typst, so that the PDF sets whatever formula the site draws.
 -- A node is {tag, attributes, children…}, or a string. What is not known here is an error.
 
-local tex = require("./tex")
+local tex = require("lib/tex")
 
 local VARIANTS = {
   normal = "upright(%s)", italic = "italic(%s)", bold = "upright(bold(%s))",
@@ -14,7 +14,8 @@ local ACCENTS = {
   ["˘"] = "breve", ["ˊ"] = "acute", ["ˋ"] = "grave", ["˚"] = "circle",
 }
 local BRACES = { ["⏞"] = "overbrace", ["⏟"] = "underbrace" }
-local BARS = { ["∣"] = "|", ["∥"] = "‖" } -- KaTeX has one sign for a relation and for a delimiter
+-- KaTeX has one sign for a relation and for a delimiter.
+local BARS, ANGLES = { ["∣"] = "|", ["∥"] = "‖" }, { ["<"] = "⟨", [">"] = "⟩" }
 local STYLES = { ["0true"] = "display", ["0false"] = "inline", ["1false"] = "script", ["2false"] = "sscript" }
 local APPLIES_FUNCTION = "\u{2061}"
 
@@ -83,6 +84,7 @@ end
 
 function SET.mo(node, attributes)
   local text = text_of(node)
+  text = attributes.fence and ANGLES[text] or text
   local code = text and symbol((attributes.fence or attributes.stretchy) and BARS[text] or text) or row(node)
   if attributes.mathvariant ~= "normal" then code = in_variant(code, attributes.mathvariant) end
   if attributes.fence and attributes.minsize then
@@ -99,6 +101,9 @@ function SET.mo(node, attributes)
 end
 
 function SET.mspace(_, attributes)
+  if attributes.mathbackground then -- \rule
+    return ("#box(width:%s,height:%s,fill:black)"):format(attributes.width, attributes.height)
+  end
   return attributes.linebreak and "#linebreak()" or ("#h(%s)"):format(attributes.width or "0em")
 end
 
