@@ -6,6 +6,10 @@ function Pandoc(doc)
   if not findings.are_wanted then return nil end
   local works
   doc:walk({
+    Str = function(word)
+      local label = word.text:match("^%?@(%l+%-.*)")
+      if label then findings.mistake("@" .. label, "unresolved reference " .. label) end
+    end,
     Cite = function(cite)
       works = works or pandoc.List(pandoc.utils.references(doc)):map(function(work) return work.id end)
       for _, citation in ipairs(cite.citations) do

@@ -159,5 +159,15 @@ local function centred(div)
   end
 end
 
+-- hwlib counts a picture's path from the report's folder, which only a site has as its root.
+local function beside_the_page(raw)
+  raw.text = is_html(raw) and raw.text:gsub("(<img%s[^>]-src%s*=%s*[\"']?)/([^/])", "%1%2") or raw.text
+  return raw
+end
+
+local function for_one_page(doc)
+  if doc.meta["single-document"] then return doc:walk({ RawInline = beside_the_page, RawBlock = beside_the_page }) end
+end
+
 local TAGS = { Inlines = inlines, Blocks = blocks }
-return for_pdf and { { Blocks = with_whole_drawings }, TAGS, { Div = centred } } or { TAGS }
+return for_pdf and { { Blocks = with_whole_drawings }, TAGS, { Div = centred } } or { TAGS, { Pandoc = for_one_page } }

@@ -33,7 +33,8 @@ def check_fonts(pdf: Path, pages: list[Chapter], cover: str, texts: list[str]) -
 def _has_a_box(sheet: PageObject) -> bool:
     """Whether the page draws glyph 0, which in every font is the box. A glyph takes two bytes."""
     contents = sheet.get_contents()
-    for shown in re.findall(rb"(?m)^([\[(<].*) T[jJ]$", contents.get_data() if contents else b""):
+    drawing = b"" if contents is None else contents.get_data()
+    for shown in re.findall(rb"(?m)^([\[(<].*) T[jJ]$", drawing):
         if rb"\000\000" in shown or b"0000" in shown:
             parts = read_object(io.BytesIO(shown + b" "), None)
             for part in parts if isinstance(parts, list) else [parts]:

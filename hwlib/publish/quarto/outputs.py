@@ -15,6 +15,7 @@ HTML_OPENING = "``````{=html}\n"
 _PICTURES = ("image/svg+xml", "image/png", "image/jpeg")
 _HTML_FENCE = re.compile(r"^(`{3,})\{=html\}\n.*?\n\1$", re.DOTALL | re.MULTILINE)
 _INTERACTIVE = re.compile(r"<(script|input|iframe|button|canvas|video|audio)\b")
+_NEEDS_REQUIRE = re.compile(r"(?s)<script.*\brequire(js)?[.(]")
 _ONLY_A_NAME = re.compile(r"(<[\w.]+( object)?( at 0x\w+)?>)?")
 _TERMINAL_CODE = re.compile(r"\x1b\[[\d;?]*[a-zA-Z]|[^\n\x08]\x08|[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
@@ -24,7 +25,7 @@ def is_shown(block: Block) -> bool:
 
 
 def for_any_format(output: Output) -> Output:
-    """The output with LaTeX as Markdown, and with printed text as a terminal would leave it."""
+    """The output with LaTeX and HTML as Markdown, and printed text as a terminal would leave it."""
     if "text" in output:
         return {**output, "text": _as_on_screen(output["text"])}
     data = dict(output.get("data", {}))
@@ -35,6 +36,10 @@ def for_any_format(output: Output) -> Output:
         # SymPy marks a display as an inline formula in display style, which could not be fitted.
         display = re.fullmatch(r"\$\\displaystyle([^$]*)\$", latex.strip())
         data = {"text/markdown": f"$${display[1]}$$" if display else with_dollars(latex)}
+    html = data.get("text/html", "")
+    if html and not data.keys() & {"text/markdown", *_PICTURES} and not _NEEDS_REQUIRE.search(html):
+        # For HTML that is not inside Markdown, Quarto loads jQuery and RequireJS from another host.
+        data = {"text/markdown": f"{HTML_OPENING}{html}\n``````"}
     return {**output, "data": data}
 
 
@@ -70,7 +75,7 @@ def _printable(output: Output, cell: Block) -> Output:
         # What is fenced as HTML, such as a slider's frames, is for the site, and is slow to parse.
         shown = {"text/markdown": _HTML_FENCE.sub("", data["text/markdown"])}
     elif html and not _INTERACTIVE.search(html):
-        shown = {"text/markdown": f"{HTML_OPENING}{html}\n``````"}
+        shown = {"text/html": html}
     elif "text/latex" in data:
         shown = {"text/latex": data["text/latex"]}
     elif data.keys() == {"text/plain"} or not _ONLY_A_NAME.fullmatch(plain):

@@ -38,7 +38,7 @@ def check_pdf(pdf: Path, findings: Findings, pages: list[Chapter], cover: str = 
         for sheet in document:
             text, boxes = _letters_of(sheet)
             for cause, index in _misplaced(sheet, text, boxes):
-                place = nearest_place(pages, text[max(index - 40, 0) : index + 20])
+                place = nearest_place(pages, text[max(index - 10, 0) : index + 50])
                 raise SourceError(place, f"on page {len(sheets) + 1} of the PDF, {cause}")
             sheets.append([plain_letters(line) for line in text.split("\n")])
     in_html = [html.unescape(re.sub(r"<[^>]*>", "\n", source)) for source in findings.html]

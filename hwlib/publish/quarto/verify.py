@@ -22,11 +22,15 @@ _CAUSES = [
     (r"label `<([^>]+)>` does not exist", "@{}", "unresolved reference {}"),
     (r"label `<([^>]+)>` occurs multiple times", "#{}", "label used twice: {}"),
     (
-        r"file not found \(searched at .*?([^/\\]+)\)\n",
+        r"file not found \(searched at .*?([^/\\\n]+)\)\n",
         "{}",
         "there is no picture {}; keep it inside the report, and name it from the chapter's folder",
     ),
-    (r"Could not fetch (\S+)", "{}", "the picture {} cannot be fetched; save a copy in the report"),
+    (
+        r"Could not fetch (https?:\S+)",
+        "{}",
+        "the picture {} cannot be fetched; save a copy in the report",
+    ),
     (r"no colour is called ([\w#-]+)", "{}", "no colour is called {}; try red, or #1f77b4"),
     (
         r"(?s)(?:decode image|parse SVG|image format).*?image\(\"[^\"]*?([^\"/]+)\"",
