@@ -74,7 +74,9 @@ def test_edits_that_bear_on_other_chapters_reach_them(report, hwlib, edit, rebui
     rebuild()
 
     edit(dice, " {#eq-dice-total}", "")
-    assert "index: unresolved reference eq-dice-total" in hwlib(report, "build", fails=True)
+    assert "index.qmd, line 3: unresolved reference eq-dice-total" in hwlib(
+        report, "build", fails=True
+    )
 
 
 def test_an_underlined_title_reaches_every_sidebar(report, hwlib, edit):

@@ -104,14 +104,17 @@ def test_each_document_has_its_own_cover_paper_and_bookmarks(made, squeezed):
     messy, pasted = (pypdfium2.PdfDocument(made / f"{name}.pdf") for name in NAMES)
     assert squeezed["messy"].startswith("OneAnn") and squeezed["pasted"].startswith("TwoNotes")
     assert [round(pdf[0].get_width()) for pdf in (messy, pasted)] == [595, 612]
-    parts = {mark.get_title(): mark.get_dest().get_index() for mark in messy.get_toc()}
-    for part in ("(a) LaTeX habits", "(b) Pasted HTML", "(c) Results"):
-        assert part in messy[parts[part]].get_textpage().get_text_range()
+    _, *marks = messy.get_toc()
+    for part, mark in zip(
+        ["(a) LaTeX habits", "(b) Pasted HTML", "(c) Results"], marks, strict=True
+    ):
+        assert mark.get_title().endswith(part)
+        assert part in messy[mark.get_dest().get_index()].get_textpage().get_text_range()
 
 
 def test_the_page_has_the_same_words_and_numbers(made):
     page = (made / "messy.html").read_text(encoding="utf-8")
-    assert "requirejs" not in page and '<img src="data:image/png' in page
+    assert "requirejs" not in page and re.search(r'<img[^>]* src="data:image/png[^>]*"100"', page)
     page = re.sub(r"<(script|style)\b.*?</\1>", "", page, flags=re.DOTALL)
     for html in (
         "If a&lt;b and c&gt;d then stop.",
