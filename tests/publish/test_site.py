@@ -66,10 +66,10 @@ def test_a_build_reuses_what_it_can_and_is_never_stale(report, hwlib, edit, pdf_
         ("print(label)", "1 / 0", "dice.qmd, line 37: ZeroDivisionError"),
         ("print(label)", "__import__('os')._exit(1)", "dice.qmd, line 36: Python died"),
         ("{python} total`", "{python} totl`", "dice.qmd, line 42: in `totl`: NameError"),
-        ("@sec-coin", "@eq-nowhere", "dice: unresolved reference eq-nowhere"),
-        ("@wilson1927", "@nobody2000", "dice: unresolved citation nobody2000"),
-        ("#sec-coin-a", "#sec-coin-z", "dice: nothing is at the link"),
-        ("\\sum_i", "\\summ_i", "dice: bad formula"),
+        ("@sec-coin", "@eq-nowhere", "dice.qmd, line 50: unresolved reference eq-nowhere"),
+        ("@wilson1927", "@nobody2000", "dice.qmd, line 42: unresolved citation nobody2000"),
+        ("#sec-coin-a", "#sec-coin-z", "dice.qmd, line 50: nothing is at the link"),
+        ("\\sum_i", "\\summ_i", "dice.qmd, line 44: bad formula"),
     ],
 )
 def test_a_fault_fails_the_build_and_names_the_chapter(report, hwlib, edit, old, new, error):

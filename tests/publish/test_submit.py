@@ -73,9 +73,9 @@ def test_tex_outside_dollars_is_shown_or_refused(report, hwlib, edit, pdf_text):
     note.write_text("\\newcommand{\\n}{4321}\n\n\\begin{align}a &= \\n \\\\ b &= 2\\end{align}\n")
     hwlib(report, "submit", "dice-games", "--author", "A")
     assert "4321" in pdf_text(report / "dice-games.pdf")
-    note.write_text("It is \\textbf{not} convex.\n")
+    note.write_text("It is \\textbf{not} below \\frac{1}{2}.\n")
     error = hwlib(report, "submit", "dice-games", "--author", "A", fails=True)
-    assert "dice: TeX outside" in error and "\\textbf{not}" in error
+    assert "_note.qmd, line 1: TeX outside" in error and "lost: \\frac{1}{2}" in error
 
 
 def test_a_wide_data_frame_is_wrapped(report, hwlib, edit, pdf_text):
