@@ -27,6 +27,8 @@ EDGE = 14  # points of the paper's edge that a printer cannot reach
 OVERPRINTED = 4  # letters under others on one page; one or two may be a formula's own design
 WORDS_A_PHRASE = 6
 
+# Letters that carry a mark, or come from another font, may be read back out of order.
+_UNRELIABLE = re.compile(r".[\u0300-\u036f\u20d0-\u20ff]+|[^\0-\u017f\u2010-\u2014\u2018-\u201d]")
 _PDFIUM = threading.Lock()  # it must never run in two threads at once
 
 
@@ -101,10 +103,11 @@ def _covered(boxes: np.ndarray) -> np.ndarray:
 
 def _phrases(texts: Iterable[str]) -> Iterator[str]:
     for line in "\n".join(texts).split("\n"):
-        words = re.findall(r"\S{1,30}", line)
         is_reordered = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in line)
         step = 1 if is_reordered else WORDS_A_PHRASE
-        yield from (" ".join(words[at : at + step]) for at in range(0, len(words), step))
+        for stretch in _UNRELIABLE.split(line):
+            words = re.findall(r"\S{1,30}", stretch)
+            yield from (" ".join(words[at : at + step]) for at in range(0, len(words), step))
 
 
 def _missing(phrases: Iterable[str], sheets: list[list[str]]) -> Iterator[str]:
