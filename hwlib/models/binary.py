@@ -9,14 +9,14 @@ import numpy as np
 from hwlib.models.fit import LinearFit
 from hwlib.models.inputs.design import Design, check_paired
 from hwlib.models.inputs.labels import as_labels, encode_labels
-from hwlib.models.links import LINKS, get_link
+from hwlib.models.links import LINKS, Link, get_link
 from hwlib.models.numerics.blocks import Matrix, weighted_gram
 from hwlib.models.objective import LinearObjective
 from hwlib.models.problem import Problem
-from hwlib.models.solve import DEFAULT_OPTIMIZER, solve
+from hwlib.models.solve import DEFAULT_OPTIMIZER, Model, solve
 from hwlib.models.starts.multistart import promising_starts
 from hwlib.models.starts.scoring import scoring_start
-from hwlib.optim import Optimizer, Result
+from hwlib.optim import Optimizer
 from hwlib.wording import quote_list
 
 SIGNS = np.array([-1.0, 1.0])  # of the first class and the second
@@ -98,17 +98,17 @@ class BinaryFit(LinearFit):
     `params` and `bse` are vectors. See `LinearFit` for the rest.
     """
 
-    def __init__(self, objective: BinaryObjective, result: Result) -> None:
-        super().__init__(objective, result)
-        self.link = objective.link
+    _objective: BinaryObjective
+
+    @property
+    def link(self) -> Link:
+        """The CDF F."""
+        return self._objective.link
 
     @property
     def title(self) -> str:
         """The model's name."""
         return f"Binary regression ({self.link.name})"
-
-    def _in_user_units(self, x: np.ndarray) -> np.ndarray:
-        return self._objective.problem.basis.to_user.dot(x)
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """1 − F(η) and F(η), a column for each of `classes`."""
@@ -154,17 +154,8 @@ def fit_binary(
     asks for the stopped fit.
     """
     link = get_link(link)
-    return solve(
-        X,
-        y,
-        model=partial(BinaryObjective.of, link=link),
-        report=BinaryFit,
-        convex=link.concave,
-        l2=l2,
-        intercept=intercept,
-        optimizer=optimizer,
-        allow_separation=allow_separation,
-    )
+    model = Model(partial(BinaryObjective.of, link=link), BinaryFit, convex=link.concave)
+    return solve(model, X, y, l2, intercept, optimizer, allow_separation)
 
 
 def _check_two(classes: np.ndarray) -> None:

@@ -39,23 +39,20 @@ class LinearFit(ABC):
         self._owns_data = problem.detach()  # standard errors are worked out on request
         self.design, self.classes = problem.data.design, problem.data.classes
         self.intercept, self.l2, self.nobs = problem.intercept, problem.l2, objective.rows
-        self.params = self._in_user_units(result.x)
+        self.params = problem.basis.to_user @ objective.params(result.x)
         self.value, self.status, self.trace = result.value, result.status, result.trace
         self.converged, self.iterations = result.converged, result.iterations
         self.separated = result.status is Status.NO_MINIMUM
         penalty = float(result.x @ self._objective.penalty @ result.x) / 2 if self.l2 else 0.0
         self.llf = -self.nobs * (result.value - penalty)
         if self.trace.iterates is not None:
-            iterates = np.array([self._in_user_units(x) for x in self.trace.iterates])
-            self.trace = replace(self.trace, iterates=iterates)
+            iterates = [problem.basis.to_user @ objective.params(x) for x in self.trace.iterates]
+            self.trace = replace(self.trace, iterates=np.array(iterates))
 
     @property
     @abstractmethod
     def title(self) -> str:
         """The model's name."""
-
-    @abstractmethod
-    def _in_user_units(self, x: np.ndarray) -> np.ndarray: ...
 
     @abstractmethod
     def predict_log_proba(self, X: Any) -> np.ndarray:

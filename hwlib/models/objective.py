@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from copy import copy
+from functools import reduce
+from operator import iadd
 from typing import Any, Self
 
 import numpy as np
@@ -60,6 +62,10 @@ class LinearObjective(ABC):
     @abstractmethod
     def loss_hessian(self, theta: np.ndarray, X: Matrix, y: np.ndarray, /) -> np.ndarray:
         """The Hessian of the loss summed over these rows."""
+
+    def params(self, theta: np.ndarray) -> np.ndarray:
+        """θ in the shape of a fit's `params`."""
+        return theta
 
     def value(self, theta: np.ndarray) -> float:
         """f(θ)."""
@@ -122,12 +128,8 @@ class LinearObjective(ABC):
         return ((self.problem.take(rows), self.outcomes[rows]) for rows in self.row_blocks)
 
     def _mean(self, summed: Callable[..., np.ndarray], theta: np.ndarray) -> np.ndarray:
-        theta, blocks = self._checked(theta), iter(self.blocks())
-        total = summed(theta, *next(blocks))
-        for X, y in blocks:
-            total += summed(theta, X, y)
-        total /= float(self.rows)
-        return total
+        theta = self._checked(theta)
+        return reduce(iadd, (summed(theta, X, y) for X, y in self.blocks())) / self.rows
 
     def _checked(self, theta: np.ndarray) -> np.ndarray:
         theta = np.asarray(theta)

@@ -8,7 +8,7 @@ from hwlib.models.fit import LinearFit
 from hwlib.models.numerics.blocks import Matrix, weighted_grams
 from hwlib.models.objective import LinearObjective
 from hwlib.models.problem import Problem
-from hwlib.models.solve import DEFAULT_OPTIMIZER, solve
+from hwlib.models.solve import DEFAULT_OPTIMIZER, Model, solve
 from hwlib.optim import Optimizer
 
 
@@ -23,18 +23,6 @@ def log_softmax(scores: np.ndarray, axis: int = -1) -> np.ndarray:
     below = (np.exp(shifted) - is_top).sum(axis, keepdims=True)
     ties = is_top.sum(axis, keepdims=True, dtype=np.int32) - 1
     return shifted - np.log1p(below + ties)
-
-
-def softmax(scores: np.ndarray, axis: int = -1) -> np.ndarray:
-    """pₖ = exp(zₖ) / Σⱼ exp(zⱼ) along `axis`, without overflow."""
-    weights = np.exp(scores - scores.max(axis, keepdims=True))
-    return weights / weights.sum(axis, keepdims=True)
-
-
-def centred(params: np.ndarray) -> np.ndarray:
-    """Coefficients relative to the first class, as terms × classes with each row summing to 0."""
-    every = np.column_stack([np.zeros(len(params)), params])
-    return every - every.mean(axis=1, keepdims=True)
 
 
 class SoftmaxObjective(LinearObjective):
@@ -107,11 +95,8 @@ class SoftmaxFit(LinearFit):
     @property
     def centred_params(self) -> np.ndarray:
         """Terms × classes, each row summing to 0: the weights that the penalty measures."""
-        return centred(self.params)
-
-    def _in_user_units(self, x: np.ndarray) -> np.ndarray:
-        to_user = self._objective.problem.basis.to_user
-        return to_user @ x.reshape(-1, len(to_user)).T
+        every = np.insert(self.params, 0, 0.0, axis=1)
+        return every - every.mean(axis=1, keepdims=True)
 
     def predict_log_proba(self, X: Any) -> np.ndarray:
         """The logarithm of `predict_proba`, accurate even where that rounds to 0 or 1."""
@@ -143,14 +128,5 @@ def fit_softmax(
     With two classes, this is `fit_binary` at half the `l2`. X, the other options and the errors
     raised are as for `fit_binary`; y holds two or more labels of any kind.
     """
-    return solve(
-        X,
-        y,
-        model=SoftmaxObjective.of,
-        report=SoftmaxFit,
-        convex=True,
-        l2=l2,
-        intercept=intercept,
-        optimizer=optimizer,
-        allow_separation=allow_separation,
-    )
+    model = Model(SoftmaxObjective.of, SoftmaxFit, convex=True)
+    return solve(model, X, y, l2, intercept, optimizer, allow_separation)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -21,13 +21,18 @@ DEFAULT_OPTIMIZER = QuasiNewton()
 SAME_OPTIMUM = 1e-12
 
 
+class Model(NamedTuple, Generic[Fit]):
+    """How to make a model's objective and its result, and whether that objective is convex."""
+
+    objective: Callable[[Problem], LinearObjective]
+    report: Callable[[LinearObjective, Result], Fit]
+    convex: bool
+
+
 def solve(
+    model: Model[Fit],
     X: Any,
     y: Any,
-    *,
-    model: Callable[[Problem], LinearObjective],
-    report: Callable[[Any, Result], Fit],
-    convex: bool,
     l2: float,
     intercept: bool,
     optimizer: Optimizer,
@@ -40,16 +45,16 @@ def solve(
             f"not {optimizer!r}."
         )
     data = encode(X, y, l2, intercept)
-    if not convex:
+    if not model.convex:
         data = data.in_canonical_order()  # so that the rows' order cannot decide between optima
     with threads_for((data.matrix.shape[1] + intercept) * (len(data.classes) - 1)):
-        objective = model(condition(data, l2, bool(intercept)))
+        objective = model.objective(condition(data, l2, bool(intercept)))
         exists, estimate = check_existence(objective, allow_separation)
         starts = choose_starts(objective, optimizer, exists, estimate)
-        result = minimise(objective, starts, optimizer, convex)
+        result = minimise(objective, starts, optimizer, model.convex)
     if not exists:
         result = replace(result, status=Status.NO_MINIMUM)
-    return report(objective, result)
+    return model.report(objective, result)
 
 
 def minimise(

@@ -5,8 +5,9 @@ import statsmodels.api as sm
 from sklearn.linear_model import LogisticRegression
 
 from hwlib import BFGS, SGD, GradientDescent, Newton, QuasiNewton, fit_binary, fit_softmax
-from hwlib.models.softmax import SoftmaxObjective, log_softmax, softmax
+from hwlib.models.softmax import SoftmaxObjective, log_softmax
 from hwlib.optim import Status, gradient_error, hessian_error
+from hwlib.solutions.forest_types import softmax
 
 
 @pytest.mark.parametrize(("rows", "classes"), [(300, 2), (300, 4), (900, 9), (9_000, 3)])

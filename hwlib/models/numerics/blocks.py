@@ -62,11 +62,6 @@ def formed(X: Matrix) -> np.ndarray:
     return (np.eye(len(X.transform)) @ X.T).T if isinstance(X, Mapped) else X
 
 
-def gram(X: np.ndarray) -> np.ndarray:
-    """XᵀX."""
-    return X.T @ X if X.shape[1] > NARROW else X.T.dot(X.copy(order="K"))
-
-
 def weighted_gram(X: Matrix, weights: np.ndarray) -> np.ndarray:
     """Xᵀ diag(weights) X."""
     if isinstance(X, Mapped):

@@ -9,9 +9,6 @@ from threadpoolctl import ThreadpoolController
 # pool. Smaller fits never wake SciPy's, and larger ones gain more from threads than they lose.
 CONTENDED = range(64, 1000)
 
-# OpenBLAS's names for its AVX-512 processors.
-SMALL_PRODUCT_KERNELS = {"SkylakeX", "Cooperlake", "SapphireRapids"}
-
 _controller = cache(ThreadpoolController)
 
 
@@ -20,11 +17,3 @@ def threads_for(parameters: int) -> AbstractContextManager[object]:
     if parameters in CONTENDED:
         return _controller().limit(limits=1, user_api="blas")
     return nullcontext()
-
-
-def prefers_small_products() -> bool:
-    """Whether BLAS has a one-thread kernel for small products, and too few threads to beat it."""
-    return any(
-        getattr(library, "architecture", None) in SMALL_PRODUCT_KERNELS and library.num_threads <= 2
-        for library in _controller().lib_controllers
-    )

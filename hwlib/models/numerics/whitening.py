@@ -5,12 +5,14 @@ model is the same, so the answer maps back exactly to the user's units.
 """
 
 from dataclasses import dataclass
+from functools import reduce
+from operator import iadd
 
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrtri
 
 from hwlib.models.inputs.design import MAX_MAGNITUDE, Data
-from hwlib.models.numerics.blocks import WIDE, Mapped, Matrix, gram, row_blocks
+from hwlib.models.numerics.blocks import WIDE, Mapped, Matrix, row_blocks
 from hwlib.models.numerics.rank import check_rank
 
 # A column that the others explain to within this share of its size repeats them.
@@ -69,11 +71,8 @@ def whiten(data: Data, centre: np.ndarray, intercept: bool, l2: float) -> Basis:
     """
     X = data.matrix
     centre = centre.astype(float, copy=False) if intercept else np.zeros(X.shape[1])
-    first, *others = row_blocks(*X.shape)
-    hessian = gram(shifted(X[first], centre, intercept))
-    for rows in others:
-        hessian += gram(shifted(X[rows], centre, intercept))
-    hessian /= 4.0 * len(X)
+    blocks = (shifted(X[rows], centre, intercept) for rows in row_blocks(*X.shape))
+    hessian = reduce(iadd, (block.T @ block for block in blocks)) / (4 * len(X))
     ridge = np.zeros(len(hessian))
     if l2:
         ridge[int(intercept) :] = l2
