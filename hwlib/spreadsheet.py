@@ -8,20 +8,15 @@ from collections.abc import Iterable
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
     """The rows as CSV, with an apostrophe before any string that would run as a formula."""
     buffer = io.StringIO()
-    csv.writer(buffer, lineterminator="\n").writerows(map(_inert, row) for row in rows)
+    csv.writer(buffer, lineterminator="\n").writerows(map(inert, row) for row in rows)
     return buffer.getvalue()
 
 
-def _inert(cell: object) -> object:
+def inert(cell: object) -> object:
     is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{cell}" if is_formula else cell
 
 
-def csv_rows(text: str) -> list[list[str]]:
-    """The cells that `csv_text` was given, as strings."""
-    return [[*map(as_written, row)] for row in csv.reader(io.StringIO(text))]
-
-
 def as_written(cell: str) -> str:
     """The cell, less an apostrophe that `csv_text` put before it."""
-    return cell[1:] if _inert(cell[1:]) == cell else cell
+    return cell[1:] if inert(cell[1:]) == cell else cell

@@ -10,7 +10,7 @@ from hwlib.marking.class_list import ClassList
 from hwlib.marking.grid import Grid, as_csv
 from hwlib.marking.marks import Result, shown
 from hwlib.marking.versions import ChapterKey, Version
-from hwlib.spreadsheet import _inert as inert
+from hwlib.spreadsheet import inert
 from hwlib.wording import quote, quote_list
 
 _NAMES = ("Student", "FirstName", "LastName", "Full name")

@@ -44,7 +44,8 @@ def read_key(folder: Path, records: list[Version]) -> tuple[list[Version], list[
         answers[answer] = earlier | {"value": value, "tolerance": tolerance}
     if not versions:
         raise ValueError(f"{folder / KEY} lists no students")
-    return list(versions.values()), edited
+    in_order = dict.fromkeys([*(student for student, _, _ in seen), *versions])
+    return [versions[student] for student in in_order], edited
 
 
 def lacking_points(versions: list[Version]) -> set[str]:
@@ -83,4 +84,6 @@ def _value(grid: Grid, row: int, recorded: Any) -> Any:
     if kind != "word" and re.fullmatch(r"-?\d+(\.\d{3}){2,}", text):
         raise grid.error(row, "value", "a spreadsheet has taken its decimal point for thousands")
     is_word = kind == "word" or (kind is None and not is_number(text))
-    return text if is_word else grid.number(row, "value")
+    if is_word:
+        return text
+    return int(text) if re.fullmatch(r"-?\d+", text) else grid.number(row, "value")

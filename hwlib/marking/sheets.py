@@ -10,7 +10,7 @@ from hwlib.cells import folded
 from hwlib.marking.class_list import ClassList
 from hwlib.marking.grid import Grid, as_csv
 from hwlib.marking.marks import Mark, Result, shown
-from hwlib.spreadsheet import _inert as inert
+from hwlib.spreadsheet import inert
 from hwlib.wording import quote, quote_list
 
 WRITTEN = "written.csv"

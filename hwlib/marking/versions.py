@@ -67,7 +67,11 @@ def from_key_rows(rows: Iterable[Sequence[Any]]) -> list[Version]:
     for student_id, name, chapter, answer, value, tolerance in rows:
         version = versions.setdefault(student_id, Version(student_id, name, {}))
         answers = version.chapters.setdefault(chapter, ChapterKey()).answers
-        answers[answer] = {"value": _value(value), "tolerance": float(tolerance)}
+        is_list = str(value).startswith("[")
+        answers[answer] = {
+            "value": json.loads(value) if is_list else value,
+            "tolerance": float(tolerance),
+        }
     return list(versions.values())
 
 
@@ -82,8 +86,3 @@ def file_name(student_id: str) -> str:
 
 def _cell(value: Any) -> Any:
     return json.dumps(value) if isinstance(value, list) else value
-
-
-def _value(cell: Any) -> Any:
-    is_number_or_list = re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?|\[.*\]", str(cell))
-    return json.loads(str(cell)) if is_number_or_list else cell

@@ -27,7 +27,7 @@ def check_free(out: Path, names: Iterable[str]) -> None:
     for name in names:
         file = out / name
         in_the_way = [folder for folder in file.parents if folder.is_file()]
-        if file.exists() and file_digest(file) != ours.get(name, {}).get("sha256"):
+        if _differs(file, ours.get(name, {})):
             in_the_way.append(file)
         if in_the_way:
             raise ValueError(
@@ -37,6 +37,15 @@ def check_free(out: Path, names: Iterable[str]) -> None:
         if os.access(file, os.W_OK):
             with _closed_elsewhere(file):
                 file.open("r+b").close()
+
+
+def is_edited(out: Path, name: str) -> bool:
+    """Whether the file exists, and is not as hwlib wrote it."""
+    return _differs(out / name, _manifest(out).get(name, {}))
+
+
+def _differs(file: Path, written: dict[str, str]) -> bool:
+    return file.exists() and file_digest(file) != written.get("sha256")
 
 
 def deliver(finished: Path, out: Path, group: str = "", overwrite: bool = False) -> list[str]:
@@ -58,11 +67,11 @@ def deliver(finished: Path, out: Path, group: str = "", overwrite: bool = False)
                 sources[out / name] = None
         manifest = json.dumps({"format": 1, "files": ours | new})
         (scratch / MANIFEST).write_text(manifest, encoding="utf-8")
-        _replace_together({**sources, out / MANIFEST: scratch / MANIFEST})
+        replace_together({**sources, out / MANIFEST: scratch / MANIFEST})
     return list(new)
 
 
-def _replace_together(sources: dict[Path, Path | None]) -> None:
+def replace_together(sources: dict[Path, Path | None]) -> None:
     """Make each file a copy of its source, or remove it if it has none: all, or else none."""
     partials = {file: file.with_name(f".{file.name}.partial") for file in sources}
     backups = {file: file.with_name(f".{file.name}.earlier") for file in sources}

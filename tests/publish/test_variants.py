@@ -100,6 +100,17 @@ def test_a_roster_of_the_late_student_adds_to_the_key(variants, tmp_path):
     assert all(row in key(tmp_path / "out") for row in before)
 
 
+def test_a_key_edited_in_a_spreadsheet_keeps_its_edits_when_a_student_is_added(variants, tmp_path):
+    variants("coins", [("007", "A")], "--key-only")
+    file = tmp_path / "out/instructor/key.csv"
+    edited = "id;name;chapter;answer;value;tolerance;note\r\n7;A;coin;share;0,25;0,5;mine\r\n"
+    file.write_bytes(edited.encode())
+    variants("coins", [("8", "Late")], "--key-only")
+    assert list(key(tmp_path / "out")[0].values()) == ["007", "A", "coin", "share", "0.25", "0.5"]
+    assert list(values(tmp_path / "out")) == ["007", "8"]
+    assert next(file.parent.glob("replaced-*/instructor/key.csv")).read_bytes() == edited.encode()
+
+
 def test_of_two_runs_at_once_with_different_seeds_one_is_refused(report, tmp_path):
     (tmp_path / "class.csv").write_text("id,name\n1,A\n")
     command = [sys.executable, "-m", "hwlib", "variants", "coins", "--key-only"]

@@ -13,12 +13,11 @@ from hwlib.marking.marked_class import Key, mark_class
 from hwlib.marking.outputs import GRADEBOOK, MARKS, PAGE, outputs
 from hwlib.marking.sheets import OVERRIDES, WRITTEN, sheets_to_write
 from hwlib.marking.submissions import RECORD, Submission, read_submissions
-from hwlib.marking.versions import KEY, ChapterKey, Version, read_records
-from hwlib.publish.commands.variants import Course, store
+from hwlib.marking.versions import KEY, ChapterKey, Version
+from hwlib.publish.commands.variants import store
 from hwlib.publish.deliver import deliver, lock
 from hwlib.publish.execute.run import run_directly
 from hwlib.publish.files import scratch_folder
-from hwlib.publish.quarto.document import Cover
 from hwlib.publish.source.book import Assignment, Book
 from hwlib.publish.source.chapter import Chapter
 from hwlib.publish.source.cuts import key_cells
@@ -79,15 +78,15 @@ def _issued_key(book: Book, folder: Path) -> tuple[Assignment, list[Version]]:
         raise ValueError(f"there is no {folder / KEY}; --variants is the --out of `hwlib variants`")
     record = folder / store.PROGRESS / ".course"
     name = json.loads(record.read_text(encoding="utf-8"))[0] if record.exists() else ""
-    course = Course(book, Assignment(name, name, []), 0, Cover(name), folder)
-    known = [*store._known_only_from_progress(course), *read_records(folder)]
-    versions, edited = read_key(folder, list({version.id: version for version in known}.values()))
+    versions, edited = read_key(folder, store.recorded_versions(folder))
     if edited:
         say(f"{folder / KEY} was edited, and counts as it stands: rows {quote_list(edited)}")
 
     if old := lacking_points(versions):
         say("The key gives no points. They are today's chapters', or 1 for an answer now gone")
-        today = _run_keys(book, [chapter for chapter in book.chapters if chapter.name in old])
+        today = _run_keys(
+            book, [chapter for chapter in book.chapters if chapter.name in old], exact_data=False
+        )
         versions = [with_points(version, today) for version in versions]
     chapters = versions[0].chapters
     same = (a for a in book.assignments if any(c.name in chapters for c in a.chapters))
@@ -113,15 +112,15 @@ def _assignment_of(book: Book, submissions: list[Submission]) -> Assignment:
     return book.assignment(votes.most_common(1)[0][0])
 
 
-def _run_keys(book: Book, chapters: list[Chapter]) -> dict[str, ChapterKey]:
+def _run_keys(
+    book: Book, chapters: list[Chapter], exact_data: bool = True
+) -> dict[str, ChapterKey]:
     """Run the instructor's `key` cells with the report's own numbers."""
     if any((book.root / name).exists() for name in (questions.FILE, RECORD)):
         raise ValueError(f"{book.root} is a student's report; run this in the folder of your own")
     keys = {}
     for chapter in chapters:
-        run = run_directly(book.root, key_cells(chapter), {}, exact_data=False)
-        for message in run.stand_ins.values():
-            say(f"Warning: the key to {chapter.name} is for other data. {message}")
+        run = run_directly(book.root, key_cells(chapter), {}, exact_data)
         parameters = json.loads(json.dumps(defaults(chapter), default=str))  # as `submit` has them
         keys[chapter.name] = ChapterKey(run.answers, run.written, run.mistakes, parameters)
     return keys

@@ -10,7 +10,7 @@ from typing import Any
 from hwlib.marking import questions
 from hwlib.publish.commands.upgrade import format1, pages
 from hwlib.publish.commands.upgrade.names import lost_imports, statements_of
-from hwlib.publish.deliver import _replace_together, lock
+from hwlib.publish.deliver import lock, replace_together
 from hwlib.publish.extension import renew_extension
 from hwlib.publish.files import copy_files, files_under, scratch_folder, write_whole
 from hwlib.publish.quarto.project import write_config
@@ -54,7 +54,7 @@ def upgrade(book: Book) -> None:
         changes |= {book.root / file.relative_to(folder): file for file in files_under(folder)}
         sources = [*book.support_files, *(file for page in book.pages for file in page.files)]
         copy_files(filter(Path.is_file, {*sources, *changes}), book.root, backup)
-        _replace_together(changes)
+        replace_together(changes)
     for name in ("assets/filters", "assets/typst", "assets", "hwlib"):
         if not [file for file in files_under(book.root / name) if file.suffix != ".pyc"]:
             shutil.rmtree(book.root / name, ignore_errors=True)

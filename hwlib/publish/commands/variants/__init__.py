@@ -28,7 +28,7 @@ def variants(course: Course, roster: Path, key_only: bool, remake: bool) -> None
         lock(course.out / "instructor"),
         Kernel(course.book.root, pdf_only=True, reuse=True) as kernel,
     ):
-        check_free(course.out, [KEY])
+        check_free(course.out, [])
         store.claim_folder(course)
         issued = store.issued_versions(course)
         students[:] = [_as_issued(student, issued) for student in students]

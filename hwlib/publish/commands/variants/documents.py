@@ -1,7 +1,6 @@
 """Each student's report, handout and worked solution. A file that exists is left alone."""
 
 import math
-import re
 import shutil
 import zipfile
 from collections.abc import Callable
@@ -12,6 +11,7 @@ from pathlib import Path
 from joblib import cpu_count
 
 from hwlib.data.roster import Student
+from hwlib.marking.feedback import moodle_folder
 from hwlib.marking.versions import Version
 from hwlib.publish import value_tables
 from hwlib.publish.commands.variants.course import Course
@@ -47,9 +47,7 @@ def write_moodle_zip(course: Course, students: list[Student]) -> None:
     target = course.out / "instructor" / "moodle-files.zip"
     with zipfile.ZipFile(_unfinished(target), "w") as bundle:
         for student in participants:
-            # Moodle finds the number after the first underscore, and ignores the name.
-            name = re.sub(r"[\W_]+", " ", student.name).strip()
-            folder = f"{name}_{student.moodle_participant}_assignsubmission_file"
+            folder = moodle_folder(student.name, student.moodle_participant)
             for file in (course.handout(student), course.report_zip(student)):
                 if (course.out / file).exists():
                     bundle.write(course.out / file, f"{folder}/{Path(file).name}")

@@ -6,12 +6,13 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+from hwlib.marking.key import read_key
 from hwlib.marking.versions import KEY, KEY_COLUMNS, Version, from_key_rows, read_records
 from hwlib.publish.commands.variants.course import Course
-from hwlib.publish.deliver import check_free, deliver
-from hwlib.publish.files import scratch_folder, write_whole
+from hwlib.publish.deliver import check_free, deliver, is_edited
+from hwlib.publish.files import copy_files, scratch_folder, write_whole
 from hwlib.publish.workers import say
-from hwlib.spreadsheet import csv_rows, csv_text
+from hwlib.spreadsheet import csv_text
 
 PROGRESS = "instructor/.progress"
 
@@ -32,24 +33,22 @@ def claim_folder(course: Course) -> None:
 
 def issued_versions(course: Course) -> dict[str, Version]:
     """Everyone who has a version, by id in lower case, in the key's order."""
-    key = course.out / KEY
-    rows = csv_rows(key.read_text(encoding="utf-8-sig"))[1:] if key.exists() else []
-    issued = {version.id.casefold(): version for version in from_key_rows(rows)}
-    for version in _known_only_from_progress(course):
-        issued.setdefault(version.id.casefold(), version)
-    return issued | {version.id.casefold(): version for version in read_records(course.out)}
+    versions = recorded_versions(course.out)
+    if (course.out / KEY).exists():
+        versions, _ = read_key(course.out, versions)
+    return {version.id.casefold(): version for version in versions}
 
 
-def _known_only_from_progress(course: Course) -> list[Version]:
-    """hwlib 0.1 kept a student's rows here, even if a shorter roster took them from the key."""
-    files = sorted((course.out / PROGRESS).glob("[!.]*.json"))
-    results = [
-        json.loads(file.read_text(encoding="utf-8"))["result"]
-        for file in files
-        if not file.name.endswith(".key.json")
+def recorded_versions(folder: Path) -> list[Version]:
+    """The versions that are known without key.csv."""
+    # hwlib 0.1 kept a student's rows here, even if a shorter roster took them from the key.
+    earlier = [
+        version
+        for file in sorted((folder / PROGRESS).glob("[!.]*.json"))
+        if (folder / "students" / file.stem).is_dir()
+        for version in from_key_rows(json.loads(file.read_text(encoding="utf-8"))["result"])
     ]
-    versions = [version for rows in results for version in from_key_rows(rows)]
-    return [version for version in versions if (course.out / course.handout(version)).exists()]
+    return list({version.id: version for version in [*earlier, *read_records(folder)]}.values())
 
 
 def save(course: Course, issued: dict[str, Version], made: list[Version], replacing: bool) -> None:
@@ -58,20 +57,24 @@ def save(course: Course, issued: dict[str, Version], made: list[Version], replac
         check_free(
             course.out, [name for v in made for name in (course.handout(v), course.solution(v))]
         )
-    _set_aside(course, [issued.get(v.id.casefold(), replace(v, chapters={})) for v in made])
+    aside = Path(course.out, "instructor", f"replaced-{time.strftime('%Y-%m-%d-%H%M%S')}")
+    _set_aside(course, [issued.get(v.id.casefold(), replace(v, chapters={})) for v in made], aside)
     for version in made:
         write_whole(course.out / version.record, version.to_json())
     everyone = issued | {version.id.casefold(): version for version in made}
     rows = [row for version in everyone.values() for row in version.key_rows()]
+    if is_edited(course.out, KEY):  # its values are in `issued`, but it may hold notes too
+        copy_files([course.out / KEY], course.out, aside)
     with scratch_folder() as folder:
         # With the byte-order mark, Excel reads names such as Łukasz correctly.
         write_whole(folder / KEY, "\ufeff" + csv_text([KEY_COLUMNS, *rows]))
-        deliver(folder, course.out)
+        deliver(folder, course.out, overwrite=True)
+    if aside.exists():
+        say(f"What this replaces is kept in {aside}")
 
 
-def _set_aside(course: Course, earlier: list[Version]) -> None:
+def _set_aside(course: Course, earlier: list[Version], aside: Path) -> None:
     """Move away what these students had, so that no old handout stands beside a new key."""
-    aside = Path(course.out, "instructor", f"replaced-{time.strftime('%Y-%m-%d-%H%M%S')}")
     for version in earlier:
         if version.chapters:
             write_whole(aside / version.record, version.to_json())
@@ -80,5 +83,3 @@ def _set_aside(course: Course, earlier: list[Version]) -> None:
                 if (course.out / name).exists():
                     (aside / name).parent.mkdir(parents=True, exist_ok=True)
                     (course.out / name).rename(aside / name)
-    if aside.exists():
-        say(f"The versions that these replace are kept in {aside}")
