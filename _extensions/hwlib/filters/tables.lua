@@ -31,6 +31,9 @@ local function formula_as_word(math)
   return pandoc.Str((math.text:gsub("\\math%a+", ""):gsub("\\text", ""):gsub("\\%a+", "x"):gsub("[%s{}^_]", "")))
 end
 
+-- In ordinary letters: a capital is half as wide again.
+local function length(text) return pandoc.layout.real_length(text) + select(2, text:gsub("[%umw@%%]", "")) / 2 end
+
 -- For each column, the width of its longest word and of its longest cell.
 local function widths(grid, columns)
   local least, most = {}, {}
@@ -39,11 +42,14 @@ local function widths(grid, columns)
     for _, cells in ipairs(grid) do
       if cells[x] and cells[x].col_span == 1 then
         local text = pandoc.utils.stringify(cells[x].contents:walk({ Math = formula_as_word }))
-        line = math.max(line, pandoc.layout.real_length(text))
-        for piece in text:gmatch("%S+") do word = math.max(word, pandoc.layout.real_length(piece)) end
+        line = math.max(line, length(text))
+        for piece in text:gmatch("%S+") do
+          -- fitting.typ breaks a longer word.
+          word = math.max(word, length(piece) * math.min(1, LONGEST_WORD / #piece))
+        end
       end
     end
-    least[x], most[x] = math.min(word, LONGEST_WORD) * LETTER + PADDING, line * LETTER + PADDING
+    least[x], most[x] = word * LETTER + PADDING, line * LETTER + PADDING
   end
   return least, most
 end

@@ -110,9 +110,9 @@ $formulas.typ()$
   show table: set text(size: 0.886em, hyphenate: false)
   show table: set par(justify: false)
   show table.cell.where(y: 0): strong
-  show table: it => context align(center, block(
+  show table: it => context block(width: 100%, align(center, block(
     breakable: is-tall(it), stroke: (y: 0.8pt), inset: (y: 1pt), it,
-  ))
+  )))
   body
 }
 

@@ -24,7 +24,7 @@ from hwlib.publish.source.chapter import Chapter
 from hwlib.publish.source.places import SourceError
 
 EDGE = 14  # points of the paper's edge that a printer cannot reach
-OVERPRINTED = 4  # letters under others on one page; one or two may be a formula's own design
+OVERPRINTED = 2  # letters under others on one page; a single one may be a formula's own design
 WORDS_A_PHRASE = 6
 
 # Letters that carry a mark, or come from another font, may be read back out of order.
