@@ -87,7 +87,7 @@ if __name__ == "__main__":
     held_out = {l2: held_out_loss(raw, Y, fold, l2) for l2 in grid}
     print(f"Loss after three steps: {loss(fit(X, Y)[:4][-1], X, Y):.6f}")
     print(f"Held-out loss at lambda 0.01: {held_out[0.01]:.4f}")
-    for l2 in (0, 0.01, min(grid, key=held_out.get)):
+    for l2 in (0, 0.01, min(grid, key=lambda l2: held_out[l2])):
         theta, (f, _) = fit(X, Y, l2)[-1], objective(X, Y, l2)
         wrong = error(theta, X_test, test[:, 0])
         print(f"lambda {l2}: objective {f(theta):.6f}, test error {wrong:.1%}")
