@@ -7,6 +7,8 @@ import linecache
 from collections.abc import Callable, Mapping
 from typing import Any
 
+import numpy as np
+
 from hwlib.practice.stubs import is_main_block
 from hwlib.practice.verdicts import Names, explain, verdicts
 
@@ -60,6 +62,7 @@ def _printing_to(output: Any) -> contextlib.ExitStack:
     streams = contextlib.ExitStack()
     streams.enter_context(contextlib.redirect_stdout(output))
     streams.enter_context(contextlib.redirect_stderr(output))
+    streams.enter_context(np.printoptions(suppress=True))
     return streams
 
 

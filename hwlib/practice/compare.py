@@ -52,7 +52,8 @@ def slopes(f: Callable[[np.ndarray], Any], x: Any, h: float = 1e-5) -> np.ndarra
     x = np.asarray(x, dtype=float)
     nudges = h * np.eye(x.size).reshape(x.size, *x.shape)
     rises = np.array([np.subtract(f(x + nudge), f(x - nudge)) for nudge in nudges])
-    return rises.reshape(x.shape + rises.shape[1:]) / (2 * h)
+    is_scalar = rises.size == x.size  # even if f gives a 1 × 1 matrix
+    return rises.reshape(x.shape + (() if is_scalar else rises.shape[1:])) / (2 * h)
 
 
 def _numbers(what: str, got: Any, shape: tuple[int, ...]) -> np.ndarray:

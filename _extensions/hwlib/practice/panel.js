@@ -88,9 +88,11 @@
   }
 
   function finish(hasPassed) {
-    const fault = part("verdicts").querySelector("li:not(.passed)");
-    if (hasPassed) setState("passed", "Every check passes. Change the last block, and run again.");
-    else setState("failed", `Not yet. ${fault.textContent}`);
+    if (hasPassed) return setState("passed", "Every check passes. Change the last block, and run again.");
+    setState("failed", "Not yet. ");
+    // A screen reader hears the status, and so the first fault with it.
+    const { textContent } = part("verdicts").querySelector("li:not(.passed)");
+    part("status").append(make("span", { className: "visually-hidden", textContent }));
   }
 
   // Python

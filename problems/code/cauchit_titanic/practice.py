@@ -8,7 +8,6 @@ panel = Panel(
     cauchit_titanic,
     practice_checks,
     gaps={
-        "cauchy_cdf.return": "F(t); the plain form will do here",
         "cauchy_pdf.return": "the derivative of F",
         "nll.P": "the probability of each row's own outcome",
         "nll.return": "one number",
