@@ -55,7 +55,7 @@ def file_name(file: Path, root: Path) -> str:
 def load_settings(lines: list[Place], text: str | None = None) -> dict[str, Any]:
     """The YAML `name: value` pairs in `lines`, or in `text`, which has a line for each of them."""
     text = "\n".join(line.source for line in lines) if text is None else text
-    hint = "write `name: value`, with quotes around a value that holds `: ` or starts with a symbol"
+    hint = "write `name: value`, with quotes around a value that holds a colon or other symbols"
     try:
         settings = yaml.safe_load(text)
     except yaml.MarkedYAMLError as error:
