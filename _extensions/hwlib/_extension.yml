@@ -27,7 +27,7 @@ contributes:
       daemon: false
       warning: false # hwlib shows warnings at the terminal
 
-    filters:
+    filters: # `at` names a point in Quarto's own filters; those at one point run in this order
       - { path: filters/record_source.lua, at: pre-ast }
       - { path: filters/arithmetic.lua, at: pre-ast }
       - { path: filters/latex.lua, at: pre-ast }

@@ -8,17 +8,21 @@ local texts = pandoc.List()
 
 -- Quarto may yet hide it, or put something else in its place.
 local function unless_provisional(element)
-  local is_provisional = element.classes:find_if(function(class)
-    return class == "hidden" or class:match("^content%-") and #element.attributes > 0 and
-      not (element.attributes["when-format"] or element.attributes["unless-format"]) or class:match("^quarto%-shortcode")
-  end)
-  return is_provisional and {} or nil
+  local is_undecided = false
+  for name in pairs(element.attributes) do
+    local condition = name:match("^when%-(.*)") or name:match("^unless%-(.*)")
+    is_undecided = is_undecided or condition and condition ~= "format"
+  end
+  local is_shortcode = element.classes:find_if(function(class) return class:match("^quarto%-shortcode") end)
+  return (is_undecided or is_shortcode or element.classes:includes("hidden")) and {} or nil
 end
 
+-- Anything but a word ends a stretch. Attributes in braces are still words, but are not printed.
 local function stretches(words)
   local stretch, in_attributes = "", false
   for _, word in ipairs(words) do
-    in_attributes = in_attributes or labels.defined_by(word) or word.t == "Str" and word.text:match("^{[%w.-]+=?")
+    in_attributes = in_attributes or labels.defined_by(word)
+      or word.t == "Str" and word.text:match("^{[%w.-]+=?")
     if in_attributes then
       in_attributes = not (word.t == "Str" and word.text:find("}"))
       stretch = stretch .. "\n"
@@ -34,14 +38,15 @@ end
 -- Quarto has not yet read the caption of a cell's table.
 local function with_caption(div)
   local caption = div.attributes["tbl-cap"]
-  if not caption or caption:match("^%[") or #div.content:filter(function(block) return block.t ~= "CodeBlock" end) == 0 then return nil end
+  local has_output = div.content:find_if(function(block) return block.t ~= "CodeBlock" end)
+  if not (caption and has_output) or caption:match("^%[") then return nil end
   div.content:extend(pandoc.read(caption, "markdown").blocks)
   return div
 end
 
 function Pandoc(doc)
   doc.blocks:walk({ Div = with_caption }):walk({
-    Div = unless_provisional, Span = unless_provisional, 
+    Div = unless_provisional, Span = unless_provisional,
     Image = function(image) return pandoc.Image({}, image.src) end,
     Cite = function() return pandoc.LineBreak() end,
   }):walk({

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from hwlib.publish.files import copy_files, scratch_folder
 from hwlib.publish.quarto.outputs import for_print
-from hwlib.publish.quarto.pdf_check import check_pdf
 from hwlib.publish.quarto.project import SITE, lay_out_book, notebook_path
 from hwlib.publish.quarto.verify import render
 from hwlib.publish.source.book import Book
@@ -15,6 +14,8 @@ from hwlib.publish.workers import say
 
 def make_pdf(book: Book, pages: list[Chapter], kept: Path) -> None:
     """Leave the PDF in `kept / SITE`."""
+    from hwlib.publish.quarto.pdf_check import check_pdf  # slow to import, and seldom needed
+
     say("Rendering the PDF")
     pages = with_own_notes([*map(for_print, pages)])
     whole = notebook_path(pages[0])  # Quarto joins the pages under the first one's name

@@ -56,7 +56,8 @@ def raise_mistakes(findings: Findings, pages: list[Chapter]) -> None:
         for number, line in enumerate(_MARKUP.sub(_blank, block.text).split("\n"))
     ]
     typed = Counter(word for _, words in lines for word in words)
-    if findings.read and (lost := typed - Counter(_words(" ".join(findings.read)))):
+    read = " ".join(findings.read)
+    if findings.read and (lost := typed - (Counter(_words(read)) | Counter(_WORD.findall(read)))):
         places, words = max(
             lines, key=lambda line: sum(lost[word] / typed[word] for word in {*line[1]})
         )

@@ -131,7 +131,10 @@ def _markdown(block: Block) -> str:
         place = block.place_at(offset)
         return place is not None and block.text[offset : offset + 2] in place.source
 
-    return block.text if block.kind == "verbatim" else with_dollars(block.text, was_typed)
+    if block.kind == "verbatim":
+        return block.text
+    # Text straight after a rule would be read as YAML settings, and vanish.
+    return re.sub(r"(?m)^---\n(?![a-z][\w-]*:|\n)", "---\n\n", with_dollars(block.text, was_typed))
 
 
 def _relink(markdown: str) -> str:

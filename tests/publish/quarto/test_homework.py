@@ -33,7 +33,8 @@ def made(book_of):
 
 @pytest.fixture(scope="module")
 def squeezed(made, pdf_text):
-    return {name: pdf_text(made / f"{name}.pdf").replace(" ", "") for name in NAMES}
+    # Once one d has had a hat, pypdf reads a hat on every d.
+    return {name: re.sub("[ \u0302]", "", pdf_text(made / f"{name}.pdf")) for name in NAMES}
 
 
 @pytest.mark.parametrize(

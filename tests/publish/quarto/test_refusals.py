@@ -38,7 +38,7 @@ CASES = {
         9,
         "off the paper",
     ),
-    "over": (typst("#place[Some words in a line]\n#place(dx: 1pt)[Other words on top]"), 6, "over"),
+    "over": (typst("#place[Some words in a line] #place(dx: 1pt)[Other words on top]"), 6, "over"),
 }
 
 

@@ -1,5 +1,7 @@
 """What is done to a chapter and to a site without Quarto."""
 
+import json
+
 import pytest
 
 from hwlib.publish.quarto.dollars import with_dollars
@@ -43,6 +45,12 @@ def test_a_users_brackets_are_not_a_formula():
     source = "Called `{python} text(label)`."
     block = Block("prose", source, (Place("a.qmd", 1, source),)).filled([text("(x) [a=b]")])
     assert "$" not in notebook_json(Chapter("a.qmd", [block]))
+
+
+def test_text_between_rules_is_not_taken_for_settings():
+    page = Chapter("a.qmd", [Block("prose", "---\nResult: five\n\n---\nnocite: a\n---")])
+    lines = json.loads(notebook_json(page))["cells"][-1]["source"]
+    assert "".join(lines) == "---\n\nResult: five\n\n---\nnocite: a\n---"
 
 
 def showing(output, code="show()"):
