@@ -35,6 +35,7 @@ book:
       chapters:
         - guides/students.qmd
         - guides/instructors.qmd
+        - guides/marking.qmd
         - guides/chapters.qmd
         - guides/data.qmd
         - guides/errors.qmd

@@ -47,8 +47,27 @@ contributes:
     format:
       html:
         theme:
-          light: [cosmo, theme/theme.scss, theme/home.scss, practice/practice.scss]
-          dark: [cosmo, theme/theme.scss, theme/home.scss, practice/practice.scss, theme/dark.scss]
+          light:
+            - cosmo
+            - theme/theme.scss
+            - theme/panels.scss
+            - theme/formulas.scss
+            - theme/figures.scss
+            - theme/navigation.scss
+            - theme/home.scss
+            - theme/media.scss
+            - practice/practice.scss
+          dark:
+            - cosmo
+            - theme/theme.scss
+            - theme/panels.scss
+            - theme/formulas.scss
+            - theme/figures.scss
+            - theme/navigation.scss
+            - theme/home.scss
+            - theme/media.scss
+            - practice/practice.scss
+            - theme/dark.scss
         respect-user-color-scheme: true
         syntax-highlighting: a11y
         html-math-method: { method: katex, url: /assets/katex/ }

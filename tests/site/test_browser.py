@@ -185,7 +185,7 @@ def test_a_chapter_has_a_picture_on_its_first_screen(visit, chapter):
 def test_a_notebook_is_saved_from_the_file_system(visit, site):
     page = visit("problems/xor-network.html", "file", **DESKTOP)
     with page.expect_download() as started:
-        page.get_by_role("link", name="This chapter as a notebook").click()
+        page.get_by_role("link", name="Notebook", exact=True).click()
     assert started.value.suggested_filename == "xor-network.ipynb"
     assert started.value.path().read_bytes() == (site / "notebooks/xor-network.ipynb").read_bytes()
 
@@ -232,7 +232,7 @@ def test_a_finger_that_scrolls_from_a_slider_leaves_it_alone(visit):
 
 
 def test_a_preview_shows_its_formula_or_table_whole(visit):
-    page = visit("problems/descent-methods.html", "served", **DESKTOP)
+    page = visit("problems/forest-types.html", "file", **DESKTOP)
     page.evaluate(UNFOLD)
     links = page.locator("a.quarto-xref:is([href^='#eq-'], [href^='#tbl-'])").all()
     assert {link.get_attribute("href")[:3] for link in links} == {"#eq", "#tb"}

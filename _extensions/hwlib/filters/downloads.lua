@@ -20,12 +20,12 @@ function Pandoc(doc)
   local links = { link("hwlib.pdf", "The book as a PDF") }
   for _, chapter in ipairs(doc.meta["notebook-pages"] or {}) do
     if pandoc.utils.stringify(chapter) == page then
-      table.insert(links, 1, link("notebooks/" .. page .. ".ipynb", "This chapter as a notebook"))
+      table.insert(links, 1, link("notebooks/" .. page .. ".ipynb", "Notebook"))
     end
   end
   local offers_package = page == "index" or quarto.doc.input_file:match("guides[/\\][^/\\]+$")
   if doc.meta.package and offers_package then
-    table.insert(links, link(pandoc.utils.stringify(doc.meta.package), "hwlib, for pip to install"))
+    table.insert(links, link(pandoc.utils.stringify(doc.meta.package), "hwlib package"))
   end
   local bar = '<nav class="downloads" aria-label="Downloads">' .. table.concat(links, " ") .. "</nav>"
   doc.blocks:insert(1, pandoc.RawBlock("html", bar))

@@ -1,4 +1,4 @@
-// Where a formula may break, and where its number stands.
+// Where a formula may break, where its number stands, and which of its atoms are digits.
 (() => {
   const span = (className) => Object.assign(document.createElement("span"), { className });
 
@@ -54,7 +54,12 @@
     row.append(display, number);
   }
 
+  function markDigits(atom) {
+    if (!atom.children.length && /^[\d.,%−]+$/.test(atom.textContent)) atom.classList.add("digits");
+  }
+
   addEventListener("load", () => {
+    document.querySelectorAll("main table .katex .mord").forEach(markDigits);
     document.querySelectorAll("main .math.inline").forEach(keepTogether);
     document.querySelectorAll("main .math .katex-html > .tag").forEach(takeOutNumber);
     document.querySelectorAll("main .katex-display .katex-html").forEach(allowBreaks);
