@@ -3,7 +3,7 @@
 import sys
 import warnings
 
-from benchmarks import commands, fits, geometry, network, others
+from benchmarks import commands, fits, geometry, network, others, preview
 from benchmarks.timing import HEADER
 
 GROUPS = {
@@ -16,9 +16,11 @@ GROUPS = {
     "others": others.other_calls,
     "scaling": others.scaling,
     "build": commands.build,
+    "preview": preview.preview,
+    "classes": commands.classes,
     "commands": commands.other_commands,
 }
-RACES = ("logit", "links", "softmax", "errors", "network", "geometry", "others", "build")
+RACES = GROUPS.keys() - {"scaling", "commands"}
 
 if unknown := set(sys.argv[1:]) - GROUPS.keys():
     sys.exit(f"There is no group {min(unknown)}; choose from {', '.join(GROUPS)}")

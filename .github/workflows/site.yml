@@ -22,7 +22,6 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-          fetch-depth: 0 # the upgrade's tests make their reports with an earlier release
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
