@@ -15,6 +15,7 @@ from hwlib.marking.feedback import moodle_folder
 from hwlib.marking.versions import Version
 from hwlib.publish import value_tables
 from hwlib.publish.commands.variants.course import Course
+from hwlib.publish.deliver import replace_together
 from hwlib.publish.execute.kernel import Kernel
 from hwlib.publish.execute.run import ChapterRun
 from hwlib.publish.files import files_under, scratch_folder
@@ -45,13 +46,14 @@ def write_moodle_zip(course: Course, students: list[Student]) -> None:
     if not participants:
         return
     target = course.out / "instructor" / "moodle-files.zip"
-    with zipfile.ZipFile(_unfinished(target), "w") as bundle:
-        for student in participants:
-            folder = moodle_folder(student.name, student.moodle_participant)
-            for file in (course.handout(student), course.report_zip(student)):
-                if (course.out / file).exists():
-                    bundle.write(course.out / file, f"{folder}/{Path(file).name}")
-    _unfinished(target).replace(target)
+    with scratch_folder() as scratch:
+        with zipfile.ZipFile(scratch / target.name, "w") as bundle:
+            for student in participants:
+                folder = moodle_folder(student.name, student.moodle_participant)
+                for file in (course.handout(student), course.report_zip(student)):
+                    if (course.out / file).exists():
+                        bundle.write(course.out / file, f"{folder}/{Path(file).name}")
+        replace_together({target: scratch / target.name})
     say(f"For Moodle, upload {target} as feedback files")
 
 
@@ -121,9 +123,6 @@ def _add_missing(course: Course, version: Version, finished: Path) -> None:
         target = course.out / source.relative_to(finished)
         if source.exists() and not target.exists():
             target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.rmtree(_unfinished(target), ignore_errors=True)
-            Path(shutil.move(source, _unfinished(target))).rename(target)
-
-
-def _unfinished(target: Path) -> Path:
-    return target.with_name(f".{target.name}.partial")
+            unfinished = target.with_name(f".{target.name}.partial")
+            shutil.rmtree(unfinished, ignore_errors=True)
+            Path(shutil.move(source, unfinished)).rename(target)

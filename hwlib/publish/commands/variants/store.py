@@ -9,8 +9,8 @@ from pathlib import Path
 from hwlib.marking.key import read_key
 from hwlib.marking.versions import KEY, KEY_COLUMNS, Version, from_key_rows, read_records
 from hwlib.publish.commands.variants.course import Course
-from hwlib.publish.deliver import check_free, deliver, is_edited
-from hwlib.publish.files import copy_files, scratch_folder, write_whole
+from hwlib.publish.deliver import check_free, deliver, is_edited, replace_together
+from hwlib.publish.files import copy_files, files_under, scratch_folder, write_whole
 from hwlib.publish.workers import say
 from hwlib.spreadsheet import csv_text
 
@@ -75,11 +75,13 @@ def save(course: Course, issued: dict[str, Version], made: list[Version], replac
 
 def _set_aside(course: Course, earlier: list[Version], aside: Path) -> None:
     """Move away what these students had, so that no old handout stands beside a new key."""
-    for version in earlier:
-        if version.chapters:
-            write_whole(aside / version.record, version.to_json())
-        if version.chapters or (course.out / course.handout(version)).exists():
-            for name in (course.own_folder(version), course.solution(version)):
-                if (course.out / name).exists():
-                    (aside / name).parent.mkdir(parents=True, exist_ok=True)
-                    (course.out / name).rename(aside / name)
+    had = [v for v in earlier if v.chapters or (course.out / course.handout(v)).exists()]
+    folders = [course.out / course.own_folder(version) for version in had]
+    files = [file for folder in folders for file in files_under(folder)]
+    files += filter(Path.exists, (course.out / course.solution(version) for version in had))
+    copies = {aside / file.relative_to(course.out): file for file in files}
+    replace_together({**copies, **dict.fromkeys(files)})
+    for folder in folders:
+        shutil.rmtree(folder, ignore_errors=True)
+    for version in had:
+        write_whole(aside / version.record, version.to_json())
