@@ -24,7 +24,7 @@ NUMBERS = {
     "logistic-newton": r"Penalised objective: (\S+)",
     "forest-types": r"Penalised objective: (\S+)",
     "descent-methods": r"Descent: loss ([\d.]+)",
-    "condition-number": r"rate (\S+)",
+    "condition-number": r"kappa (\S+)",
     "softmax-family": r"log-likelihood -(\S+)",
     "spiral-network": r"Step 500: f = (\S+)",
 }
@@ -72,12 +72,12 @@ class Panel:
 
 
 def is_shown(number, text):
-    """Whether `text` has the number, to as many decimals as either gives, and at least two."""
-    places = len(number.partition(".")[2])
-    return any(
-        abs(float(shown) - float(number)) <= 0.51 * 10 ** -min(len(decimals), places)
-        for shown, decimals in re.findall(r"(\d+\.(\d{2,}))", text)
-    )
+    """Whether `text` has the number, to as many decimals as both give if that is two or more."""
+    for shown in re.findall(r"\d+(?:\.\d+)?", text):
+        places = min(len(digits.partition(".")[2]) for digits in (shown, number))
+        if abs(float(shown) - float(number)) <= (0.51 * 10**-places if places >= 2 else 1e-9):
+            return True
+    return False
 
 
 @pytest.mark.parametrize("name", NUMBERS)

@@ -98,10 +98,14 @@
   // Python
 
   let worker;
+  let isReady = false;
 
   const onMessage = {
     progress: (steps) => (progress.value = steps),
-    running: () => setState("running", "Running…"),
+    ready() {
+      isReady = true;
+      if (panel.dataset.state === "running") setState("running", "Running…");
+    },
     output: (text) => print(part("output"), text),
     numbers: (text) => print(part("numbers"), text),
     verdict: addVerdict,
@@ -126,23 +130,24 @@
     worker.onmessage = worker.onerror = null;
     worker.terminate();
     worker = undefined;
+    isReady = false;
   }
 
   function run() {
     if (panel.dataset.state === "running") return;
     if (!isServed) return clear("idle", "Python cannot start here. See how to serve the site, below.");
-    clear("running", "Starting Python. The first time, this fetches 19 MB.");
+    clear("running", isReady ? "Running…" : "Starting Python. The first time, this fetches 19 MB.");
     if (!worker) startWorker();
-    progress.hidden = false;
-    worker.postMessage({ chapter, code: editor.read() });
+    progress.hidden = isReady;
+    worker.postMessage({ code: editor.read() });
   }
 
   // Only ending the worker can end a loop. Its successor starts at once, to be ready in time.
   function stop() {
     if (panel.dataset.state !== "running") return;
-    const wasLoading = !progress.hidden;
+    const wasReady = isReady;
     endWorker();
-    if (!wasLoading) startWorker();
+    if (wasReady) startWorker();
     setState("idle", "Stopped.");
   }
 

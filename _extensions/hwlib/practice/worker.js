@@ -33,12 +33,12 @@ async function start(chapter) {
 
 let started;
 
+// The first message names the chapter. Each later one holds code to run.
 onmessage = async ({ data: { chapter, code } }) => {
   try {
     const attempt = await (started ??= start(chapter));
-    if (code === undefined) return; // only asked to get ready
-    tell("running");
-    tell("done", attempt(code, tell));
+    if (code === undefined) tell("ready");
+    else tell("done", attempt(code, tell));
   } catch (error) {
     tell("broken", String(error.message ?? error).trim().split("\n").at(-1));
   }

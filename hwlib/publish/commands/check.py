@@ -62,6 +62,8 @@ def _try(root: Path, chapter: Chapter, values: Values, text: bool) -> _Outcome:
     notes = "".join(f" {message}" for message in run.stand_ins.values())
     summary = f"ok {chapter.name}: {f'{given} values given' if run.given else counts}.{notes}"
     lines = [*prose, summary, *(f"  To do: {line}" for line in unfinished(run))]
-    lines += [f"  {verdict}" for verdict in run.verdicts]
+    if run.verdicts:
+        lines.append("  Your functions, tried as the chapter's top lists them (for no marks):")
+        lines += [f"    {verdict}" for verdict in run.verdicts]
     key = ChapterKey(run.answers, run.written, run.mistakes, values)
     return _Outcome(chapter.name, "\n".join(lines), key)
