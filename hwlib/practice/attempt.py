@@ -23,12 +23,12 @@ class _Output(io.TextIOBase):
     """Passes on what is printed, as it comes, until there is too much."""
 
     def __init__(self, kind: str, tell: Tell) -> None:
-        self.kind, self.tell, self.room = kind, tell, MOST_OUTPUT
+        self.kind, self.send, self.room = kind, tell, MOST_OUTPUT
 
     def write(self, text: str) -> int:
         if text and self.room >= 0:
             cut = f"\n[Output ends after {MOST_OUTPUT:,} characters.]" * (len(text) > self.room)
-            self.tell(self.kind, text[: self.room] + cut)
+            self.send(self.kind, text[: self.room] + cut)
             self.room -= len(text)
         return len(text)
 

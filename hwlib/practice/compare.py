@@ -32,9 +32,9 @@ def expect(
     if wanted.size <= 4 and not by:
         fault = f"{what} is {_shown(got)}, but should be {_shown(wanted)}."
     else:
-        rows = np.atleast_1d(agrees(wanted)).reshape(len(np.atleast_1d(wanted)), -1).all(axis=1)
+        rows = [row.all() for row in np.atleast_1d(agrees(wanted))]
         wrong = [name for name, is_right in zip(names, rows, strict=False) if not is_right]
-        where = f" in {' and '.join(wrong)}" if wrong and rows.any() else ""
+        where = f" in {' and '.join(wrong)}" if wrong and any(rows) else ""
         fault = f"{what} differs from {by or 'the right values'}{where}."
     advice = [words for words, value in (mistakes or {}).items() if agrees(value).all()]
     factor = np.sum(got * wanted) / (np.sum(wanted**2) or 1)

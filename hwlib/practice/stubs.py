@@ -42,7 +42,7 @@ def without(source: str, names: list[str]) -> str:
     lines = source.split("\n")
     nodes = [node for name in names for node in _functions(ast.parse(source), name)]
     for node in sorted(nodes, key=lambda node: -node.lineno):
-        start = min(part.lineno for part in [node, *node.decorator_list]) - 1
+        start = min([node.lineno, *(line.lineno for line in node.decorator_list)]) - 1
         while start and not lines[start - 1].strip():
             start -= 1
         del lines[start : node.end_lineno]

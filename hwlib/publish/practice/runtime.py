@@ -34,7 +34,7 @@ _PYODIDE_MODULES = ["pyodide.mjs", "pyodide.asm.mjs"]
 
 def fetch_runtime(editor: Path) -> Path:
     """The folder of files for a site, with the script `editor` bundled. Raises Unavailable."""
-    version = digest(NUMPY, [*map(file_digest, [*PINS, editor, __file__])])[:12]
+    version = digest(NUMPY, [*map(file_digest, [*PINS, editor, Path(__file__)])])[:12]
     return fill_once(cache_folder() / f"practice-{version}", partial(_fetch, editor)) / "files"
 
 

@@ -51,7 +51,7 @@ def check_backtrack(backtrack: Callable) -> None:
         return backtrack(lambda t: t @ t, np.array([1.0]), np.array([p]), np.array([2.0]), rho, c)
 
     expect("Where a full step reaches the minimum, the size", size(-1, 0.5, 0.1), 1)
-    mistakes = {"A fall is not enough: it must be c times what the slope promises.": 1}
+    mistakes = {"A fall is not enough: it must be c times what the slope promises.": 1.0}
     expect("Where a full step barely lowers f, the size", size(-1.9, 0.5, 0.1), 0.5, mistakes)
     mistakes = {"Shrink by rho.": 0.125}
     expect("For a step far too long, and ρ = 0.3, the size", size(-10, 0.3, 0.1), 0.09, mistakes)
