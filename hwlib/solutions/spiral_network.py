@@ -1,4 +1,4 @@
-"""A ReLU network of any depth, trained by backpropagation, on the spirals."""
+"""A ReLU network, trained by backpropagation."""
 
 import numpy as np
 
@@ -6,16 +6,8 @@ from hwlib.solutions.descent_methods import sgd
 from hwlib.solutions.forest_types import softmax
 
 
-def fresh_points(n, K, s, seed):
-    """n new points and their classes, from K arms with noise of SD s."""
-    rng = np.random.default_rng(seed)
-    y, r = rng.integers(1, K + 1, n), rng.random(n)
-    t = 2 * np.pi * (y + r) / K + rng.normal(0, s, n)
-    return np.column_stack([r * np.sin(t), r * np.cos(t)]), y
-
-
 def initialise(shapes, seed):
-    """A pair (W, b) for each layer, with m inputs and k units."""
+    """A pair (W, b) for each layer."""
     normal = np.random.default_rng(seed).normal
     return [(normal(0, np.sqrt(2 / m), (m, k)), np.zeros(k)) for m, k in shapes]
 
@@ -31,7 +23,6 @@ def forward(layers, X):
 
 
 def objective(layers, X, Y, l2):
-    """The mean cross-entropy plus the penalty."""
     _, Z = forward(layers, X)
     log_P = Z - np.logaddexp.reduce(Z, axis=1, keepdims=True)
     penalty = l2 / 2 * sum(np.sum(W**2) for W, _ in layers)
@@ -39,7 +30,7 @@ def objective(layers, X, Y, l2):
 
 
 def backpropagate(layers, inputs, delta, l2):
-    """The list of (df/dW, df/db), from the last layer's error delta."""
+    """Each layer's (df/dW, df/db), from the last one's error."""
     result = []
     for (W, _), A in zip(layers[::-1], inputs[::-1], strict=True):
         result.insert(0, (A.T @ delta + l2 * W, delta.sum(axis=0)))
@@ -49,62 +40,63 @@ def backpropagate(layers, inputs, delta, l2):
 
 
 def gradients(layers, X, Y, l2):
-    """One pass forward, and one back."""
     inputs, Z = forward(layers, X)
     return backpropagate(layers, inputs, (softmax(Z) - Y) / len(X), l2)
 
 
 def descend(layers, X, Y, l2, alphas):
-    """A full-batch step for each alpha. Also returns f at every tenth step."""
-    history = []
-    for t, alpha in enumerate(alphas):
-        if t % 10 == 0:
-            history.append(objective(layers, X, Y, l2))
+    for alpha in alphas:
         pairs = zip(layers, gradients(layers, X, Y, l2), strict=True)
         layers = [(W - alpha * dW, b - alpha * db) for (W, b), (dW, db) in pairs]
-    return layers, history
+    return layers
 
 
 def predict(layers, X):
-    """The class, counted from 1, with the highest score."""
-    return forward(layers, X)[1].argmax(axis=1) + 1
+    _, Z = forward(layers, X)
+    return Z.argmax(axis=1) + 1  # classes count from 1
+
+
+def accuracy(layers, X, y):
+    return np.mean(predict(layers, X) == y)
+
+
+def fresh_points(n, K, s, seed):
+    rng = np.random.default_rng(seed)
+    y, r = rng.integers(1, K + 1, n), rng.random(n)
+    t = 2 * np.pi * (y + r) / K + rng.normal(0, s, n)
+    return np.column_stack([r * np.sin(t), r * np.cos(t)]), y
 
 
 def flatten(layers):
-    """All the weights and biases in one vector."""
     return np.concatenate([part.ravel() for layer in layers for part in layer])
 
 
 def unflatten(theta, shapes):
-    """The layers again."""
     layers = []
     for m, k in shapes:
-        block, theta = theta[: (m + 1) * k], theta[(m + 1) * k :]
-        layers.append((block[:-k].reshape(m, k), block[-k:]))
+        W, theta = theta[: m * k], theta[m * k :]
+        b, theta = theta[:k], theta[k:]
+        layers.append((W.reshape(m, k), b))
     return layers
 
 
 def descend_in_batches(layers, X, Y, l2, alphas, B, seed):
-    """An epoch of SGD for each alpha. Also returns f at every tenth epoch."""
     shapes = [W.shape for W, _ in layers]
 
-    def g(theta, rows):
+    def gradient(theta, rows):
         return flatten(gradients(unflatten(theta, shapes), X[rows], Y[rows], l2))
 
-    path = sgd(g, flatten(layers), len(X), B, alphas, seed)
-    path = [unflatten(theta, shapes) for theta in path]
-    return path[-1], [objective(layers, X, Y, l2) for layers in path[::10]]
+    path = sgd(gradient, flatten(layers), len(X), B, alphas, seed)
+    return unflatten(path[-1], shapes)
 
 
 if __name__ == "__main__":
     data = np.loadtxt("spirals.csv", delimiter=",", skiprows=1, encoding="utf-8")
-    X, y = data[:, :2], data[:, 2].astype(int)
-    Y = np.eye(5)[y - 1]
+    X, Y = data[:, :2], np.eye(5)[data[:, 2].astype(int) - 1]
     start = initialise([(2, 100), (100, 100), (100, 5)], seed=2020)
-    X_test, y_test = fresh_points(50_000, K=5, s=0.35, seed=2022)
     alphas = 0.5 * (1 - np.arange(500) / 500)
-    for name, (layers, _) in {
-        "Full batch": descend(start, X, Y, 0.001, alphas),
-        "SGD": descend_in_batches(start, X, Y, 0.001, alphas, B=32, seed=2020),
-    }.items():
-        print(f"{name}: {np.mean(predict(layers, X_test) == y_test):.1%} right")
+    full = descend(start, X, Y, 0.001, alphas)
+    batched = descend_in_batches(start, X, Y, 0.001, alphas, B=32, seed=2020)
+    test = fresh_points(50_000, K=5, s=0.35, seed=2022)
+    print(f"Full batch {accuracy(full, *test):.1%}")
+    print(f"SGD {accuracy(batched, *test):.1%}")

@@ -26,19 +26,18 @@ def test_descent_takes_the_same_steps_as_scikit_learn():
             peer.partial_fit(X, y, classes=[1, 2, 3])
         return [(W.copy(), b.copy()) for W, b in zip(peer.coefs_, peer.intercepts_, strict=True)]
 
-    layers, history = spiral.descend(layers_after(1), X, Y, 0.01, [0.3] * 20)
+    layers = spiral.descend(layers_after(1), X, Y, 0.01, [0.3] * 20)
     np.testing.assert_allclose(spiral.flatten(layers), spiral.flatten(layers_after(20)), atol=1e-10)
     np.testing.assert_array_equal(spiral.predict(layers, X), peer.predict(X))
     assert spiral.objective(layers, X, Y, 0) == pytest.approx(log_loss(y, peer.predict_proba(X)))
-    assert len(history) == 2
+    assert spiral.accuracy(layers, X, y) == peer.score(X, y)
 
 
 def test_sgd_with_one_batch_is_full_batch_descent():
     start, alphas = spiral.initialise(SHAPES, 0), np.linspace(0.5, 0, 15)
-    full, full_history = spiral.descend(start, X, Y, 0.01, alphas)
-    batched, history = spiral.descend_in_batches(start, X, Y, 0.01, alphas, len(y), seed=0)
+    full = spiral.descend(start, X, Y, 0.01, alphas)
+    batched = spiral.descend_in_batches(start, X, Y, 0.01, alphas, len(y), seed=0)
     np.testing.assert_allclose(spiral.flatten(batched), spiral.flatten(full), atol=1e-12)
-    np.testing.assert_allclose(history, full_history)
 
 
 def test_the_start_keeps_the_signal_at_one_size():

@@ -9,9 +9,9 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 
 from hwlib import make_spirals
-from hwlib.plots.style import COLOURS, GREY, INK, MARKERS, new_figure, styled
+from hwlib.plots.style import COLOURS, GREY, MARKERS, new_figure, styled
 from hwlib.solutions.forest_types import softmax
-from hwlib.solutions.spiral_network import forward
+from hwlib.solutions.spiral_network import forward, gradients
 
 # From points to the probability of each class.
 Classifier = Callable[[np.ndarray], np.ndarray]
@@ -21,6 +21,8 @@ CLASS_COLOURS = [COLOURS[k] for k in (0, 3, 2, 4, 6, 5, 1, 7)]
 EDGE = 1.05
 GRID = 180
 TINT = 0.4
+VALUE, ERROR = COLOURS[:2]
+CENTRED = {"ha": "center", "va": "center"}
 
 
 def classifier(layers: list) -> Classifier:
@@ -39,36 +41,48 @@ def points(X: np.ndarray, y: np.ndarray) -> Figure:
 
 
 @styled
-def passes(sizes: Sequence[int]) -> Figure:
-    """What the forward pass computes, and what the backward pass sends the other way."""
-    figure, axes = new_figure(height=1.6, width=5.2)
-    box = {"boxstyle": "round,pad=0.45", "facecolor": "white", "edgecolor": GREY}
-    values = ["$X$", "$A_1$", "$A_2$", "$P$"]
-    for x, (name, size) in enumerate(zip(values, sizes, strict=True)):
-        axes.text(x, 1, f"{name}\n$n$ × {size}", ha="center", va="center", bbox=box)
-    for x, activation in enumerate(["ReLU", "ReLU", "softmax"], 1):
-        _arrow(axes, (x - 0.72, 1), (x - 0.28, 1))
-        axes.text(x - 0.5, 1.1, f"$W_{x}, b_{x}$", ha="center", va="bottom")
-        axes.text(x - 0.5, 0.88, activation, ha="center", va="top")
-        axes.text(x, 0, rf"$\Delta_{x}$", ha="center", va="center", bbox=box)
-        _arrow(axes, (x, 0.62), (x, 0.22))
-    for x in (2, 3):
-        _arrow(axes, (x - 0.17, 0), (x - 0.83, 0))
-        axes.text(x - 0.5, 0.06, rf"$W_{x}^\top$", ha="center", va="bottom")
-    axes.set(xlim=(-0.25, 3.25), ylim=(-0.25, 1.45))
+def by_hand(layers: list, x: np.ndarray, y: np.ndarray) -> Figure:
+    """One point in a small network: each unit's value, with its error underneath."""
+    figure, axes = new_figure(height=2.9, width=5.2)
+    (_, a), z = forward(layers, x)
+    p = softmax(z)
+    (_, hidden_error), (_, score_error) = gradients(layers, x, y, 0)
+    columns = {"input $x$": x, "hidden $a$": a, "scores": z, "softmax $p$": p}
+    across = [0, 1.15, 2.3, 3.05]
+    heights = [(v.size - 1) / 2 - np.arange(v.size) for v in columns.values()]
+    heights[:2] = [1.5 * h for h in heights[:2]]
+    box = {"boxstyle": "round,pad=0.35", "facecolor": "white", "edgecolor": VALUE}
+    for left, ups, (name, values) in zip(across, heights, columns.items(), strict=True):
+        axes.text(left, 1.42, name, ha="center")
+        for up, value in zip(ups, values[0], strict=True):
+            axes.text(left, up, _short(value), color=VALUE, bbox=box, size=11, **CENTRED)
+    for n, errors in enumerate([hidden_error, score_error]):
+        for (i, j), weight in np.ndenumerate(layers[n][0]):
+            ends = np.array([[across[n], heights[n][i]], [across[n + 1], heights[n + 1][j]]])
+            axes.plot(*ends.T, color=GREY, linewidth=0.8)
+            backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+            axes.text(*[0.72, 0.28] @ ends, _short(weight), bbox=backing, **CENTRED)
+        for up, error in zip(heights[n + 1], errors, strict=True):
+            axes.text(across[n + 1], up - 0.36, _short(error), color=ERROR, size=11, **CENTRED)
+    for up in heights[2]:
+        axes.plot(across[2:], [up, up], ":", color=GREY, linewidth=0.8)
+    axes.text(across[3] + 0.22, heights[3][y.argmax()], "true\nclass", va="center")
+    axes.text(0, -1.65, "values go forward →", color=VALUE)
+    axes.text(across[3], -1.65, "← errors come back", color=ERROR, ha="right")
+    axes.set(xlim=(-0.3, 3.55), ylim=(-1.75, 1.65))
     axes.set_axis_off()
     return figure
 
 
 @styled
 def training(full_batch: Sequence[float], stochastic: Sequence[float], batch_size: int) -> Figure:
-    """Two histories of the objective, each taken at every tenth pass over the data."""
+    """Two histories of the objective, pass by pass over the data."""
     figure, axes = new_figure(height=2.5, width=5.2)
     for history, line, colour, name in [
         (full_batch, "-", COLOURS[1], "Full batch"),
         (stochastic, "--", COLOURS[2], f"SGD, batches of {batch_size}"),
     ]:
-        axes.plot(10 * np.arange(len(history)), history, line, color=colour, label=name)
+        axes.plot(history, line, color=colour, label=name)
     axes.set(xlabel="Passes over the data", ylabel="Objective $f$", ylim=(0, None))
     axes.grid(axis="y")
     axes.legend()
@@ -114,5 +128,5 @@ def _draw_regions(axes: Axes, classify: Classifier) -> None:
     )
 
 
-def _arrow(axes: Axes, tail: tuple[float, float], head: tuple[float, float]) -> None:
-    axes.annotate("", head, tail, arrowprops={"arrowstyle": "->", "color": INK})
+def _short(value: float) -> str:
+    return f"{round(value, 2) + 0.0:g}".replace("-", "−")

@@ -35,13 +35,13 @@ class Task:
     def after_early_steps(self) -> list[list]:
         """For each λ, the network after the first steps of full-batch descent."""
         problem = self.start, self.X, self.Y
-        return [descend(*problem, l2, self.early_alphas)[0] for l2 in self.penalties]
+        return [descend(*problem, l2, self.early_alphas) for l2 in self.penalties]
 
     def after_one_epoch(self) -> list[list]:
         """For each λ, the network after the first epoch of SGD."""
         problem, batches = (self.start, self.X, self.Y), (self.batch_size, self.seed)
         return [
-            descend_in_batches(*problem, l2, [self.sgd_alpha], *batches)[0] for l2 in self.penalties
+            descend_in_batches(*problem, l2, [self.sgd_alpha], *batches) for l2 in self.penalties
         ]
 
     def objectives(self, networks: list[list], penalty_factor: float = 1) -> list[float]:

@@ -32,8 +32,8 @@ panel = Panel(
         alphas = 0.5 * (1 - np.arange(steps) / steps)
         for t in range(0, steps, 50):
             print(f"Step {t}: f = {objective(layers, X, Y, l2):.4f}")
-            layers, _ = descend(layers, X, Y, l2, alphas[t : t + 50])
+            layers = descend(layers, X, Y, l2, alphas[t : t + 50])
         print(f"Step {steps}: f = {objective(layers, X, Y, l2):.4f}")
-        print(f"Right on the training points: {np.mean(predict(layers, X) == y):.1%}")
+        print(f"Right on the training points: {accuracy(layers, X, y):.1%}")
     """,
 )

@@ -54,10 +54,9 @@ def check_gradients(gradients: Callable, objective: Callable) -> None:
 
 
 def check_descend(descend: Callable, gradients: Callable, objective: Callable) -> None:
-    """`descend(layers, X, Y, l2, alphas)` takes a step for each alpha. It returns the layers, and
-    a history of f."""
+    """`descend(layers, X, Y, l2, alphas)` takes a step for each alpha. It returns the layers."""
     layers, X, Y = case()
-    moved, _ = descend(*case(), 0.5, [0.1])
+    moved = descend(*case(), 0.5, [0.1])
     assert objective(moved, X, Y, 0.5) <= objective(*case(), 0.5), "The loss rises: check the sign."
     for layer, pair in enumerate(gradients(*case(), 0.5)):
         for part, letter in enumerate("Wb"):
