@@ -30,6 +30,7 @@ from problems.code.condition_number.experiments import (
 
 EPSILONS = (1, 0.7, 0.5, 0.3, 0.2, 0.1, 0.05, 0.03, 0.02, 0.01)
 HAND_EPSILON = 0.2
+SHORT_STEP = 0.2
 REACH = 2.5
 CLOSE_UP = {"xticks": [-2, -1, 0], "yticks": [0, 1, 2], "xlim": (-2.5, 0.7), "ylim": (-0.7, 2.5)}
 
@@ -100,10 +101,28 @@ def kappa_against_epsilon() -> BookFigure:
 def bad_steps() -> BookFigure:
     """Twelve steps that are too short, and twelve that are too long."""
     figure, panels = new_figure(1, 2, height=2.8)
-    for axes, alpha, fault in zip(panels, (0.2, 1.17), ("short", "long"), strict=True):
+    for axes, alpha, fault in zip(panels, (SHORT_STEP, 1.17), ("short", "long"), strict=True):
         _contours(axes, HAND_EPSILON)
         _path(axes, descent_path(HAND_EPSILON, 12, alpha), DESCENT)
         axes.set_title(rf"too {fault}: $\alpha = {alpha}$")
+    return figure
+
+
+@styled
+def crawl() -> BookFigure:
+    """Short steps in the valley's own axes, beside each axis's part of f."""
+    figure, (left, right) = new_figure(1, 2, height=2.8)
+    z = descent_path(HAND_EPSILON, 30, SHORT_STEP) @ Q
+    _contours(left, HAND_EPSILON, Q)
+    _path(left, z[:13], DESCENT)
+    left.set(xlabel="$z_1$", ylabel="$z_2$", xlim=(-2.5, 0.7), ylim=(-1.6, 1.6))
+    left.set(xticks=[-2, -1, 0], yticks=[-1, 0, 1])
+    terms = eigenvalues(HAND_EPSILON) * z**2 / 2
+    for term, (name, look) in zip(terms.T, DIRECTIONS.items(), strict=True):
+        right.plot(term, label=name, **look)
+    right.plot(terms.sum(axis=1), label="their sum, $f$", linewidth=0.9, **DESCENT)
+    right.set(xlabel="step", ylabel="height", xlim=(0, 30), ylim=(0, 1))
+    right.legend()
     return figure
 
 
@@ -164,9 +183,11 @@ def _slider_frame(height: float = 2.8, **grid: Any) -> tuple[BookFigure, Any, An
     return figure, left, right
 
 
-def _contours(axes: Any, epsilon: float) -> None:
+def _contours(axes: Any, epsilon: float, basis: np.ndarray | None = None) -> None:
     grid = np.linspace(-REACH, REACH, 81)
     x = np.stack(np.meshgrid(grid, grid), axis=-1)
+    if basis is not None:
+        x = x @ basis.T
     # Even levels of √(2f) cross each axis of the valley at even distances.
     height, levels = np.sqrt(np.sum(x @ hessian(epsilon) * x, axis=-1)), np.arange(0, 5.1, 0.4)
     axes.contourf(grid, grid, height, levels, cmap=DEPTH, rasterized=True)
