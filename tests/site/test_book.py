@@ -240,6 +240,9 @@ def test_without_the_forest_data_the_book_is_built_on_landsat(hwlib, tmp_path, p
         notice.decompose()
         assert not re.search(r"Sugi|Hinoki|ASTER", page.get_text())
     assert pdf_text(tmp_path / "_site/hwlib.pdf").count("Stand-in data") == 3
+    # A copy's site has the guides and the package too.
+    assert "pip install" in main_of(tmp_path / "_site", "students", "guides").get_text()
+    assert (tmp_path / "_site" / WHEEL).stat().st_size > 100_000
 
     for command in (["build", "--exact-data"], ["submit", "inference", "--author", "A"]):
         assert "HWLIB_DATA" in hwlib(tmp_path, *command, env=no_forest, fails=True)

@@ -37,7 +37,9 @@ def values(page, selector, expression):
 def assert_reads_well(page):
     page.evaluate(UNFOLD)
     assert values(page, ".katex-error, .katex [style*='#cc0000']", "it.textContent") == []
-    assert "{python}" not in page.inner_text("main")
+    # A guide quotes cells and inline expressions, as code.
+    quoted = page.locator("main code").all_inner_texts() if "/guides/" in page.url else []
+    assert page.inner_text("main").count("{python}") == "".join(quoted).count("{python}")
     assert values(page, ".cell-output-stderr", "it.textContent") == []
     assert values(page, ".math:not(:has(.katex))", "it.textContent") == []
     assert all(values(page, "main img", "it.naturalWidth > 0 && it.alt !== ''"))

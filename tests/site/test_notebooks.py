@@ -45,7 +45,8 @@ def claims(notebook):
 
 def figures(notebook):
     shown = [output.get("data", {}) for output in outputs(notebook)]
-    return sum("image/svg+xml" in data or "<img" in data.get("text/html", "") for data in shown)
+    pictures = {"image/svg+xml", "image/png"}
+    return sum(bool(pictures & {*data}) or "<img" in data.get("text/html", "") for data in shown)
 
 
 @pytest.mark.parametrize("name", CHAPTERS)
