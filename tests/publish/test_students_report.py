@@ -4,11 +4,12 @@ import json
 import platform
 import zipfile
 
+import pytest
 import yaml
 
 from hwlib.publish.source.chapter import read_chapter
 from hwlib.publish.source.modules import own_modules
-from hwlib.publish.source.settings import declared, defaults, with_defaults
+from hwlib.publish.source.settings import declared, defaults, draw_variant, with_defaults
 
 
 def test_check_and_submit_list_what_is_unfinished(report, hwlib, edit, tmp_path, pdf_text):
@@ -59,6 +60,18 @@ def test_a_students_numbers_replace_the_defaults_and_nothing_else(tmp_path):
     chapter = with_defaults(read_chapter(tmp_path, "a.qmd"), {"a": [0.1, 2], "ε": "it's"})
     assert defaults(chapter) == {"ε": "it's", "a": [0.1, 2], "b": 2}
     assert declared(chapter)["a"].meaning == "the a"
+
+
+def test_a_variant_may_import_the_reports_own_module_when_called(tmp_path):
+    cells = [
+        "[parameters]\nn = 1",
+        "[variant]\ndef variant(rng):\n    import drawn\n    return drawn.N",
+    ]
+    (tmp_path / "a.qmd").write_text("".join(f"```{{python}}\n#| tags: {c}\n```\n" for c in cells))
+    with pytest.raises(ValueError, match=r"a\.qmd, line 6: .*No module named 'drawn'"):
+        draw_variant(read_chapter(tmp_path, "a.qmd"), "7", 0)
+    (tmp_path / "drawn.py").write_text("N = {'n': 2}")
+    assert draw_variant(read_chapter(tmp_path, "a.qmd"), "7", 0) == {"n": 2}
 
 
 def test_a_chapters_modules_are_found_through_one_another(tmp_path):

@@ -14,7 +14,9 @@ from hwlib.publish.source.places import SourceError
 
 _NOTE = re.compile(r"^ {0,3}\[\^([^\]\s]+)\]:", re.MULTILINE)
 _LINK = re.compile(r"^ {0,3}\[([^\^\[\]\n][^\[\]\n]*)\]:\s*(\S+).*", re.MULTILINE)
-_CODE_OR_MARK = re.compile(r"(`+)(?:[^\n]|\n(?!\s*\n))+?\1|<!--(?s:.*?)-->|\\.|\[\^(?P<label>[^\]\s]+)\]")
+_CODE_OR_MARK = re.compile(
+    r"(`+)(?:[^\n]|\n(?!\s*\n))+?\1|<!--(?s:.*?)-->|\\.|\[\^(?P<label>[^\]\s]+)\]"
+)
 _PRIVATE_USE = 0xE000  # the first of the characters that no author types
 
 

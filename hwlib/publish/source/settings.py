@@ -3,12 +3,14 @@
 import ast
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
 from hwlib.publish.source.chapter import Block, Chapter
 from hwlib.publish.source.imports import importing_from
+from hwlib.publish.source.places import SourceError
 from hwlib.report.parameters import Kind, kind_of
 
 Values = dict[str, Any]
@@ -26,9 +28,13 @@ def declared(chapter: Chapter) -> dict[str, Parameter]:
     """The assignments of the cell tagged `parameters`."""
     found = {}
     for cell in chapter.tagged("parameters"):
-        names = _run(chapter, [cell.text])
-        for name, annotation, value in _assignments(cell):
-            kind = annotation and eval(ast.unparse(annotation), names)
+        with _after_running(chapter, [cell]) as names:
+            kinds = {
+                name: annotation and eval(ast.unparse(annotation), names)
+                for name, annotation, _ in _assignments(cell)
+            }
+        for name, _, value in _assignments(cell):
+            kind = kinds[name]
             last_line = cell.text.split("\n")[(value.end_lineno or 1) - 1]
             found[name] = Parameter(
                 name,
@@ -97,12 +103,10 @@ def draw_variant(chapter: Chapter, student_id: str, course_seed: int) -> Values:
     """A student's parameters. They depend on nothing but these three, not on the roster."""
     import numpy as np
 
-    cells = chapter.tagged("parameters", "variant")
-    variant = _run(chapter, [cell.text for cell in cells]).get("variant")
-    if variant is None:
-        return {}
     identity = json.dumps([course_seed, student_id, chapter.name]).encode()
-    drawn = variant(np.random.default_rng(int.from_bytes(hashlib.sha256(identity).digest())))
+    rng = np.random.default_rng(int.from_bytes(hashlib.sha256(identity).digest()))
+    with _after_running(chapter, chapter.tagged("parameters", "variant")) as names:
+        drawn = names["variant"](rng) if "variant" in names else {}
     if unknown := drawn.keys() - declared(chapter).keys():
         raise ValueError(f"{chapter.name}: variant() draws {min(unknown)!r}, which is no parameter")
     return json.loads(json.dumps(drawn, default=lambda array: array.tolist()))
@@ -126,12 +130,15 @@ def describe(chapter: Chapter, in_full: bool) -> str:
     return "\n".join(lines)
 
 
-def _run(chapter: Chapter, cells: list[str]) -> Values:
+@contextmanager
+def _after_running(chapter: Chapter, cells: list[Block]) -> Iterator[Values]:
+    """The names that the cells define, while the report's own modules can be imported."""
     names: Values = {}
     try:
         with importing_from(chapter.root):
             for cell in cells:
-                exec(cell, names)
+                exec(cell.text, names)
+            yield names
     except Exception as error:
-        raise ValueError(f"{chapter.name}: its parameters cannot be read: {error}") from error
-    return names
+        place = cells[-1].place_at() if cells else None
+        raise SourceError(place, f"the parameters cannot be read: {error}") from error
