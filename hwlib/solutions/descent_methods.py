@@ -27,7 +27,8 @@ def damped_newton(X, Y, theta, rho, c):
     def search(f, theta, p, g):
         return backtrack(f, theta, p, g, rho, c)
 
-    return newton(*objective(X, Y), theta, search)
+    f, derivatives = objective(X, Y)
+    return newton(f, derivatives, theta, search)
 
 
 def sgd(gradient, theta, n, B, alphas, seed):

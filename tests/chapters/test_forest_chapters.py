@@ -19,6 +19,7 @@ from hwlib.publish.execute.run import run_directly
 from hwlib.publish.source.book import Book
 from hwlib.publish.source.cuts import key_cells, problems_only
 from hwlib.rrandom import RRandom
+from problems.code.descent_methods.experiments import Curve, first_within
 
 BOOK = Book(Path(__file__).resolve().parents[2])
 HOSTILE = "O'Brien & #1 <b> $x$ @y {{< env HOME >}}"
@@ -190,3 +191,14 @@ def test_the_solution_runs_beside_the_files_and_prints_the_key(name, tmp_path, m
 def test_the_forest_gap_is_explained(forest_data):
     text = prose(run_directly(BOOK.root, BOOK.chapter("forest-types"), {}))
     assert "The training sites really are the clearer examples" in text
+
+
+def test_the_race_is_won_by_the_least_work_and_may_be_tied():
+    racers = {
+        "Newton": Curve(np.array([5, 10]), np.array([0.05, 0])),
+        "Gradient descent": Curve(np.array([1, 5]), np.array([0.9, 0.5])),
+        "SGD": Curve(np.array([1, 5]), np.array([0.2, 0.1])),
+    }
+    assert first_within(racers, 0.3) == ["SGD"]
+    assert first_within(racers, 0.1) == ["Newton's method", "SGD"]
+    assert first_within(racers, 1e-6) == ["Newton's method"]

@@ -1,12 +1,12 @@
 """The runs that the chapter on descent methods draws, beyond those that the problem asks for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from hwlib.solutions.descent_methods import curvature_bound, gradient_descent, sgd
-from hwlib.solutions.forest_types import fit, gradient, loss, objective, penalty_matrix
+from hwlib.solutions.forest_types import fit, gradient, objective, penalty_matrix
 from hwlib.solutions.xor_network import sigmoid
 
 Path = Sequence[np.ndarray]
@@ -66,17 +66,24 @@ def race(
     def excess(path: Path, cost: float = 1) -> Curve:
         return curve(lambda theta: f(theta) - least, path, cost)
 
-    falling = [alpha / (1 + t) for t, alpha in enumerate(alphas)]
     return least, {
         "Newton": excess(newton, newton_cost(len(X), len(zero))),
         "Gradient descent": excess(gradient_descent(g, zero, 1 / (curvature_bound(X) + l2), steps)),
-        "SGD, fixed step": excess(sgd(g, zero, len(X), B, alphas, seed)),
-        "SGD, falling step": excess(sgd(g, zero, len(X), B, falling, seed)),
+        "SGD": excess(sgd(g, zero, len(X), B, alphas, seed)),
     }
 
 
-def unstandardised_loss(raw: np.ndarray, Y: np.ndarray, steps: int) -> float:
-    """Where gradient descent ends on the features as measured, with their own L."""
-    X = np.c_[np.ones(len(raw)), raw]
-    zero, L = np.zeros((Y.shape[1] - 1) * X.shape[1]), curvature_bound(X)
-    return loss(gradient_descent(lambda at: gradient(at, X, Y), zero, 1 / L, steps)[-1], X, Y)
+def first_within(racers: Mapping[str, Curve], gap: float) -> list[str]:
+    """The methods that get down to `gap` with the least work, named as in a sentence."""
+    in_prose = {"Newton": "Newton's method", "Gradient descent": "gradient descent"}
+    work = {name: min(run.x[run.values <= gap], default=np.inf) for name, run in racers.items()}
+    return [in_prose.get(name, name) for name in work if work[name] == min(work.values())]
+
+
+def takes_full_steps(f: Loss, derivatives: Callable, search: Callable, path: Path) -> bool:
+    """Whether `search` accepts the size 1 at every step of Newton's `path`."""
+    return all(
+        search(f, theta, np.linalg.lstsq(H, -g, rcond=None)[0], g) == 1
+        for theta in path[:-1]
+        for g, H in [derivatives(theta)]
+    )

@@ -1,6 +1,7 @@
 """The figures of the chapter on descent methods."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -8,14 +9,18 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from hwlib.plots.style import COLOURS, GREY, INK, LINES, new_figure, styled
-from hwlib.solutions.descent_methods import gradient_descent
+from hwlib.plots.style import COLOURS, GREY, INK, new_figure, styled
+from hwlib.solutions.descent_methods import gradient_descent, sgd
 from hwlib.solutions.logistic_newton import backtrack
 from problems.code.descent_methods.experiments import Curve, two_coefficients
-from problems.code.forest import four_rows
 
 NEWTON, DESCENT, SGD = COLOURS[:3]
 WIDTH = 5.2
+STYLES: dict[str, dict[str, Any]] = {
+    "SGD": {"color": SGD, "linewidth": 0.9},
+    "Gradient descent": {"color": DESCENT, "marker": "^", "markersize": 3.5, "linewidth": 1},
+    "Newton": {"color": NEWTON, "marker": "o", "markersize": 5},
+}
 
 
 @styled
@@ -29,62 +34,83 @@ def three_paths() -> Figure:
 
 
 @styled
-def step_sizes(start: float, sizes: Mapping[str, float]) -> Figure:
-    """Four steps of gradient descent on the four rows, at each size."""
-    figure, panels = new_figure(1, len(sizes), height=2.4, width=WIDTH)
-    for axes, (title, alpha) in zip(panels, sizes.items(), strict=True):
-        path = np.ravel(gradient_descent(_slope, np.array([start]), alpha, 4))
-        reach = 1.2 * np.abs(path - four_rows.BEST).max()
-        grid = np.linspace(path.min() - reach / 4, four_rows.BEST + reach, 200)
-        points = np.c_[path, four_rows.heights(path)]
-        axes.plot(grid, four_rows.heights(grid), color=GREY)
-        axes.plot(*points.T, "o", color=DESCENT)
-        arrow = {"arrowstyle": "->", "color": DESCENT, "shrinkA": 1, "shrinkB": 2}
-        for here, there in pairwise(points):
+def step_sizes(sizes: Mapping[str, float]) -> Figure:
+    """Eight steps of gradient descent down (θ₁² + 10 θ₂²)/2, at each size."""
+    figure, panels = new_figure(len(sizes), 1, height=3.9, width=WIDTH)
+    along, across = np.meshgrid(np.linspace(-3, 11.5, 120), np.linspace(-2.4, 2.4, 60))
+    arrow = {"arrowstyle": "-|>", "color": DESCENT, "shrinkA": 0, "shrinkB": 0}
+    for axes, (verdict, alpha) in zip(panels, sizes.items(), strict=True):
+        path = gradient_descent(lambda theta: theta * [1, 10], np.array([10, 1]), alpha, 8)
+        height = np.sqrt(along**2 + 10 * across**2)
+        axes.contour(along, across, height, range(1, 14), colors=GREY, linewidths=0.5)
+        for here, there in pairwise(path):
             axes.annotate("", there, here, arrowprops=arrow)
-        axes.plot(*points[0], "o", color=INK)
-        axes.set(title=f"{title}: α = {alpha:g}", xlabel="$b$")
-    panels[0].set_ylabel("Loss")
-    first = (start, four_rows.f(np.array([start])))
-    panels[0].annotate("start", first, (7, 0), textcoords="offset points")
+        axes.plot(0, 0, "*", color=INK, markersize=11)
+        axes.annotate("start", path[0], (3, 5), textcoords="offset points")
+        axes.set(title=f"α = {alpha:g}: {verdict}", ylabel=r"$\theta_2$")
+    panels[-1].set_xlabel(r"$\theta_1$")
     return figure
 
 
 @styled
 def armijo(start: float, c: float) -> Figure:
-    """The loss of the four rows along a Newton step, and the step sizes that halving tries."""
-    theta = np.array([start])
-    g, H = four_rows.derivatives(theta)
-    p, height = -g / H[0], four_rows.f(theta)
-    taken = backtrack(four_rows.f, theta, p, g, c=c)
+    """√(1 + θ²) along a Newton step, and the step sizes that halving tries."""
+    f = partial(np.hypot, 1)
+    height, g, p = f(start), start / f(start), -start * (1 + start**2)
+    taken = backtrack(f, start, np.array([p]), np.array([g]), c=c)
     trials, grid = 2.0 ** np.arange(np.log2(taken), 1), np.linspace(0, 1.04, 300)
-    curve, demand = four_rows.heights(start + grid * p), height + c * grid * (g @ p)
+    curve, demand = f(start + grid * p), height + c * grid * g * p
     figure, axes = new_figure(height=2.9, width=WIDTH)
     axes.axvspan(0, grid[curve <= demand].max(), color=NEWTON, alpha=0.12, linewidth=0)
-    axes.plot(grid, curve, color=INK, label="the loss")
-    axes.plot(grid, height + grid * (g @ p), ":", color=GREY, label="what the slope promises")
+    axes.plot(grid, curve, color=INK, label="$f$")
+    axes.plot(grid, height + grid * g * p, ":", color=GREY, label="what the slope promises")
     axes.plot(grid, demand, "--", color=NEWTON, label="what we demand")
-    for alpha, value in zip(trials, four_rows.heights(start + trials * p), strict=True):
-        marker, verdict = ("o", "pass") if alpha == taken else ("X", "fail")
+    for alpha, value in zip(trials, f(start + trials * p), strict=True):
+        marker, verdict, dy = ("o", "pass", 16) if alpha == taken else ("X", "fail", 8)
         axes.plot(alpha, value, marker, color=NEWTON, markersize=8)
-        axes.annotate(verdict, (alpha, value), (0, 7), textcoords="offset points", ha="center")
+        axes.annotate(verdict, (alpha, value), (0, dy), textcoords="offset points", ha="center")
     axes.set_xticks([0, *trials], ["0", *(f"1/{1 / alpha:g}" for alpha in trials[:-1]), "1"])
-    axes.set(xlabel="Step size α", ylabel="Loss", xlim=(0, 1.04), ylim=(0, 1.12 * curve.max()))
-    axes.legend(loc="lower right")
+    axes.set(
+        xlabel="Step size α",
+        ylabel=r"$f(\theta + \alpha p)$",
+        xlim=(0, 1.04),
+        ylim=(0, 1.15 * curve.max()),
+    )
+    axes.legend(loc="upper left")
     return figure
 
 
 @styled
-def progress(curves: Mapping[str, Curve], xlabel: str, ylabel: str) -> Figure:
-    """Each run on logarithmic axes. A run's label starts with the name of its method."""
+def noise(z: np.ndarray, start: float, alpha: float, epochs: int = 15) -> Figure:
+    """Every step of SGD towards the mean of `z`, with a fixed and a falling step size."""
+    figure, axes = new_figure(height=2.4, width=WIDTH)
+    visited: list[float] = []
+
+    def noting(theta: float, rows: np.ndarray) -> float:
+        visited.append(theta)
+        return np.mean(theta - z[rows])
+
+    t = np.arange(1, epochs + 1)
+    for label, alphas, style in (
+        (f"α = {alpha:g}", [alpha] * epochs, {"linewidth": 0.9, "marker": "."}),
+        (f"α = {alpha:g}/$t$", alpha / t, {"linewidth": 2.2}),
+    ):
+        visited.clear()
+        sgd(noting, start, len(z), 1, alphas, seed=1)
+        axes.plot(np.arange(len(visited)) / len(z), visited, color=SGD, label=label, **style)
+    axes.axhline(z.mean(), color=INK, linestyle=":", linewidth=1, label="the minimum")
+    axes.set(xlabel="Epochs", ylabel=r"$\theta$")
+    axes.legend(loc="upper right")
+    return figure
+
+
+@styled
+def race(racers: Mapping[str, Curve], floor: float) -> Figure:
+    """Each method's height above the minimum against its work, down to `floor`."""
     figure, axes = new_figure(height=2.8, width=WIDTH)
-    for method, colour in (("Newton", NEWTON), ("Gradient", DESCENT), ("SGD", SGD)):
-        labels = [label for label in curves if label.startswith(method)]
-        for label, line in zip(labels, LINES, strict=False):
-            x, values = curves[label]
-            marker = "o" if method == "Newton" else ""
-            axes.loglog(x, np.maximum(values, 1e-10), line, c=colour, marker=marker, label=label)
-    axes.set(xlabel=xlabel, ylabel=ylabel)
+    for label, (work, heights) in racers.items():
+        axes.loglog(work, np.maximum(heights, floor), label=label, **STYLES[label])
+    axes.set(xlabel="Work, in gradients", ylabel="$f - f^*$")
     axes.legend(loc="lower left")
     return figure
 
@@ -94,20 +120,11 @@ def thumbnail(axes: Axes) -> None:
     _draw_paths(axes)
 
 
-def _slope(theta: np.ndarray) -> np.ndarray:
-    return four_rows.derivatives(theta)[0]
-
-
 def _draw_paths(axes: Axes) -> None:
     f, paths = two_coefficients()
     best = paths["Newton"][-1]
     _draw_contours(axes, f, best, paths["SGD"])
-    styles: dict[str, dict[str, Any]] = {
-        "SGD": {"color": SGD, "linewidth": 0.9},
-        "Gradient descent": {"color": DESCENT, "marker": "^", "markersize": 3.5, "linewidth": 1},
-        "Newton": {"color": NEWTON, "marker": "o", "markersize": 5},
-    }
-    for label, style in styles.items():
+    for label, style in STYLES.items():
         axes.plot(*np.transpose(paths[label])[::-1], label=label, **style)
     axes.plot(*best[::-1], "*", color=INK, markersize=11)
 

@@ -103,14 +103,11 @@ def deal(y: np.ndarray, folds: int, seed: int) -> np.ndarray:
     return fold
 
 
-def introduce(sample: Sample, *, in_full: bool = False) -> Markdown:
-    """Which rows these are, and how they became numbers.
-
-    A built-in data set is described only `in_full`, so that the book does it once.
-    """
+def introduce(sample: Sample) -> Markdown:
+    """Which rows these are, and how they became numbers. See also `background`."""
     dataset, (n_train, n_test) = sample.dataset, map(len, sample.split)
     sizes = f"{count(n_train)} for training and {count(n_test)} for testing"
-    if in_full or not dataset.as_published:
+    if not dataset.as_published:
         sentences = [str(describe(dataset))]
     else:
         given = "" if sample.drawn else f", {sizes}"
@@ -127,6 +124,15 @@ def introduce(sample: Sample, *, in_full: bool = False) -> Markdown:
     if len(dataset.X.select_dtypes("category").columns):
         sentences.append("A categorical feature has a 0/1 column for each level but its first.")
     return Markdown(" ".join(sentences))
+
+
+def background(sample: Sample) -> Markdown:
+    """What a built-in data set holds, and whose it is, where `introduce` leaves that out."""
+    dataset = sample.dataset
+    if not dataset.as_published:
+        return Markdown("")
+    classes = f"The classes are {series(dataset.class_names)}."
+    return Markdown(f"{text(dataset.about.description)} {classes} {text(dataset.about.credit)}")
 
 
 def _check_training(sample: Sample) -> None:

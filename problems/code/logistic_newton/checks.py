@@ -7,6 +7,8 @@ import sympy as sp
 from statsmodels.genmod.families import Binomial
 from statsmodels.genmod.generalized_linear_model import GLM
 
+from hwlib.solutions.logistic_newton import design, fit
+
 
 def calculus_holds() -> list[bool]:
     """Whether SymPy finds a row's two derivatives, and the step b − sinh b."""
@@ -26,5 +28,14 @@ def glm_estimates(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     with catch_warnings(action="ignore"):
         model = GLM(y, X, Binomial())
         # Its standard errors use the weights of the step before the last, so fit twice.
-        fit = model.fit(start_params=model.fit(tol=1e-12).params)
-        return np.array([fit.params, fit.bse])
+        result = model.fit(start_params=model.fit(tol=1e-12).params)
+        return np.array([result.params, result.bse])
+
+
+def held_out_wrong(raw: np.ndarray, y: np.ndarray, fold: np.ndarray) -> np.ndarray:
+    """Whether cross-validation misclassifies each row."""
+    wrong = np.zeros(len(y), dtype=bool)
+    for out in (fold == k for k in np.unique(fold)):
+        X = design(raw, raw[~out])
+        wrong[out] = (X[out] @ fit(X[~out], y[~out])[-1] > 0) != y[out]
+    return wrong

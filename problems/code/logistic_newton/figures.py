@@ -1,5 +1,6 @@
 """The figures of the chapter on logistic regression."""
 
+import re
 from collections.abc import Mapping, Sequence
 from textwrap import fill
 
@@ -11,8 +12,8 @@ from matplotlib.ticker import MaxNLocator
 from hwlib.plots.style import COLOURS, GREY, INK, LINES, MARKERS, new_figure, plain, styled
 from hwlib.solutions.logistic_newton import design, fit, loss
 from hwlib.solutions.xor_network import sigmoid
-from problems.code.forest import four_rows
 from problems.code.forest.given import Sample
+from problems.code.logistic_newton import four_rows
 
 NEWTON, CLASS_COLOURS = COLOURS[0], (COLOURS[3], COLOURS[4])
 WIDTH = 5.2
@@ -29,7 +30,9 @@ def one_feature(sample: Sample, column: int) -> Figure:
     curves = {"start": (path[0], ":"), "one step": (path[1], "--"), "the fit": (path[-1], "-")}
     for label, (theta, line) in curves.items():
         axes.plot(grid, sigmoid(design(grid[:, None], raw) @ theta), line, c=NEWTON, label=label)
-    axes.set(xlabel=plain(sample.terms[column]), ylabel="Probability")
+    name = plain(sample.terms[column])
+    is_band = sample.dataset.as_published and re.fullmatch(r"(p\d_)?b\d", sample.terms[column])
+    axes.set(xlabel=f"Brightness in band {name}" if is_band else name, ylabel="Probability")
     _name_classes(axes, sample.class_names)
     figure.legend(loc="outside upper center", ncols=3)
     return figure
