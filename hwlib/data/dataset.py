@@ -28,6 +28,7 @@ class Dataset:
     - `y`: one label a row, as strings. `classes`: the distinct labels, sorted as fits sort them.
     - `split`: the training and test rows, if the data came divided; else None.
     - `positive`: the label that the two-class view sets against the rest.
+    - `about`: a built-in data set's `description` and `credit`.
     - `dropped`: how many rows `missing="drop"` removed.
     - `notes`: sentences on anything else that was done to the table.
     - `as_published`: whether it is a built-in data set with its usual rows and columns.

@@ -11,7 +11,7 @@ LLF_TOLERANCE = 0.01
 def register_accuracy(link: str, model: Model) -> None:
     """It earns no points, since many splits give one accuracy."""
     tolerance = max((model.borderline + 0.5) / model.counts.sum(), 5e-4)
-    asks = f"The test accuracy of the {link} model, as a share to four decimals"
+    asks = f"The test accuracy of the {link} model, as a share"
     answer(f"{link}_accuracy", model.accuracy, 1 if model.library.separated else tolerance, asks, 0)
 
 
@@ -29,7 +29,7 @@ def register_confusion(link: str, model: Model, points: int) -> None:
 
 def register_likelihood(link: str, model: Model, train: pd.DataFrame, points: int) -> None:
     name = f"{link}_log_likelihood"
-    asks = f"The {link} model's maximised log-likelihood on the training set, to three decimals"
+    asks = f"The {link} model's maximised log-likelihood on the training set"
     answer(name, model.llf, LLF_TOLERANCE, asks, points)
     wrong = {
         "This is the negative log-likelihood: change its sign.": -model.llf,

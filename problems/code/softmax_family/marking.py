@@ -42,7 +42,7 @@ def register(case: SmallCase) -> None:
 
 
 def _register(name: str, value: Any, asks: str, points: int, wrong: dict[str, Any]) -> None:
-    answer(name, value, TOLERANCE, f"{asks}, to four decimals", points)
+    answer(name, value, TOLERANCE, asks, points)
     for feedback, slip in wrong.items():
         # In a symmetric case a slip can give the right value.
         if np.abs(slip - value).max() > TOLERANCE:
