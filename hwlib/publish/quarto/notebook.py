@@ -103,7 +103,7 @@ def _own_code(chapter: Chapter) -> list[Cell]:
         if file.is_relative_to(chapter.root / CHAPTER_CODE)
     }
     source = UNPACK.format(modules=pprint.pformat(modules, width=120))
-    cell = {"cell_type": "code", "execution_count": None, "source": source, "outputs": []}
+    cell: Cell = {"cell_type": "code", "execution_count": None, "source": source, "outputs": []}
     return [{**cell, "metadata": {"jupyter": {"source_hidden": True}}}] if modules else []
 
 
