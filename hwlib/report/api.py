@@ -98,7 +98,7 @@ class Reference:
         ]
 
     def _definition(self, path: str) -> Definition:
-        return self.package[path.removeprefix("hwlib.")]  # type: ignore[no-any-return]
+        return self.package[path.removeprefix("hwlib.")]
 
     def _result(self, path: str) -> Definition | None:
         """The class of hwlib that a function returns, if any."""

@@ -62,7 +62,7 @@ def test_a_blank_keeps_its_answers_and_can_be_handed_in(stored, hwlib, pdf_text,
     assert snapshot(report / "before-upgrade") == before and not (report / "assets").exists()
     assert '"area" is unanswered' in hwlib(report, "submit", "programming", "--author", "A")
     text = pdf_text(report / "programming.pdf")
-    marks = ["0.5672", "(623, 6)", "First.", "MYPROSE", "99.0", "MYINCLUDE", "MYNOTE"]
+    marks = ["0.5672", "(623, 6)", "First.", "MYPROSE", "and 99.0", "MYINCLUDE", "MYNOTE"]
     assert [text.index(mark) for mark in marks] == sorted(text.index(mark) for mark in marks)
     assert "mybook" in text.lower()
 

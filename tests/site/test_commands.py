@@ -50,6 +50,7 @@ def test_a_rerun_on_an_instructors_own_table(hwlib, tmp_path, pdf_text):
 
 
 def test_a_submission_rebuilds_elsewhere(hwlib, tmp_path, pdf_text, no_forest):
+    hwlib(tmp_path, "init", ".")
     hwlib(tmp_path, "submit", "programming", "--author", "A Student")
     text = pdf_text(tmp_path / "programming.pdf")
     assert "0.571741" in text and re.findall(r"Problem (\d):", text) == list("1234")

@@ -63,7 +63,8 @@ def rerun(book: Book, chapter: Chapter, settings: list[str], out: Path, paper: s
 
 
 def _paths_as_typed(chosen: Values, settings: list[str]) -> Values:
-    typed = dict(map(str.strip, setting.split("=", 1)) for setting in settings)
+    pairs = (setting.partition("=") for setting in settings)
+    typed = {name.strip(): value for name, _, value in pairs}
     return {name: typed[name] for name, value in chosen.items() if _is_file(value)}
 
 

@@ -57,7 +57,9 @@ def raise_mistakes(findings: Findings, pages: list[Chapter]) -> None:
     ]
     typed = Counter(word for _, words in lines for word in words)
     read = " ".join(findings.read)
-    if findings.read and (lost := typed - (Counter(_words(read)) | Counter(_WORD.findall(read)))):
+    seen = Counter(_words(read))
+    seen |= Counter(_WORD.findall(read))
+    if findings.read and (lost := typed - seen):
         places, words = max(
             lines, key=lambda line: sum(lost[word] / typed[word] for word in {*line[1]})
         )

@@ -99,11 +99,11 @@ def _work_by_part(old: OldPage, parts: list[str]) -> list[str]:
     work: dict[str, list[str]] = {label: [] for label in ["", *parts]}
     current = work[""]
     for line in old.lines:
-        block = given.get(line.line)
-        if block and block.kind == "part" and heading_label(block.text) in parts:
-            current = work[heading_label(block.text)]
-        elif not block or (block.kind != "cell" and old.is_own(line.source)):
-            current.append(line.source.removeprefix("# ") if block else line.source)
+        ours = given.get(line.line)
+        if ours and ours.kind == "part" and heading_label(ours.text) in parts:
+            current = work[heading_label(ours.text)]
+        elif not ours or (ours.kind != "cell" and old.is_own(line.source)):
+            current.append(line.source.removeprefix("# ") if ours else line.source)
     return ["\n".join(lines).strip("\n") for lines in work.values()]
 
 
