@@ -83,10 +83,13 @@ def _fault(trial: Callable[..., None], functions: list[Any], names: Names) -> st
         if frame.f_globals is not names:
             return None
         if event == "line":
-            if _GAP.match(linecache.getline(frame.f_code.co_filename, frame.f_lineno)):
+            line = linecache.getline(frame.f_code.co_filename, frame.f_lineno)
+            if _GAP.match(line):
                 raise _Interrupted("This line is still to write: replace its three dots.")
-            if time.process_time() > deadline:
-                raise _Interrupted(f"Still running after {PATIENCE} s. Does the loop ever end?")
+            # `while True: pass` never reaches a new line, so ask for a call at each instruction.
+            frame.f_trace_opcodes = "while" in line
+        if event in ("line", "opcode") and time.process_time() > deadline:
+            raise _Interrupted(f"Still running after {PATIENCE} s. Does the loop ever end?")
         return watch
 
     earlier = sys.gettrace()

@@ -98,11 +98,12 @@ def test_output_comes_first_then_verdicts_then_the_main_block():
         ("raise SystemExit", "Line 2: SystemExit"),
         ("return input()", "Line 2: EOFError: nobody can answer"),
         ("while True: x += 1", "Line 2: Still running"),
+        ("while True: pass", "Line 2: Still running"),
     ],
 )
 def test_a_fault_is_explained_and_holds_up_what_relies_on_it(body, why, monkeypatch):
     if "while" in body:
-        monkeypatch.setattr(verdicts, "PATIENCE", 0)
+        monkeypatch.setattr(verdicts, "PATIENCE", 0.05)
     code = RIGHT.replace("return x + x", body) + 'if __name__ == "__main__":\n    print("b")'
     has_passed, (first, second) = told(code)
     assert not has_passed and first[1] == "failed" and first[3].startswith(why)
