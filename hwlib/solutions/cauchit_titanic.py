@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from hwlib.solutions.xor_network import sigmoid
-
 
 def cauchy_cdf(t):
     """arctan(t)/π + 1/2, in a form that keeps its digits far to the left."""
@@ -14,8 +12,13 @@ def cauchy_pdf(t):
     return 1 / (np.pi * (1 + t**2))
 
 
+def logistic_cdf(t):
+    """1 / (1 + exp(-t)), in a form that cannot overflow."""
+    return np.exp(-np.logaddexp(0, -t))
+
+
 def logistic_pdf(t):
-    return sigmoid(t) * sigmoid(-t)
+    return logistic_cdf(t) * logistic_cdf(-t)
 
 
 def nll(w, X, y, F=cauchy_cdf):
@@ -61,8 +64,8 @@ def read(name):
 if __name__ == "__main__":
     X, y = read("cauchit-training.csv")
     X_test, y_test = read("cauchit-test.csv")
-    links = {"logit": (sigmoid, logistic_pdf), "cauchit": (cauchy_cdf, cauchy_pdf)}
-    for name, (F, f) in links.items():
+    logit, cauchit = (logistic_cdf, logistic_pdf), (cauchy_cdf, cauchy_pdf)
+    for name, (F, f) in [("logit", logit), ("cauchit", cauchit)]:
         w = fit(X, y, F, f)
         print(name, w.round(4), "log-likelihood", round(-nll(w, X, y, F), 3))
         print(confusion(w, X_test, y_test, F))

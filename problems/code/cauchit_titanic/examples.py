@@ -4,10 +4,9 @@ from functools import cache
 
 import numpy as np
 
-from hwlib.solutions.cauchit_titanic import cauchy_cdf, cauchy_pdf, fit, logistic_pdf
-from hwlib.solutions.xor_network import sigmoid
+from hwlib.solutions.cauchit_titanic import cauchy_cdf, cauchy_pdf, fit, logistic_cdf, logistic_pdf
 
-LINKS = {"logit": (sigmoid, logistic_pdf), "cauchit": (cauchy_cdf, cauchy_pdf)}
+LINKS = {"logit": (logistic_cdf, logistic_pdf), "cauchit": (cauchy_cdf, cauchy_pdf)}
 
 
 def two_peaks() -> tuple[np.ndarray, np.ndarray]:
@@ -22,7 +21,7 @@ def clean_sample() -> tuple[np.ndarray, np.ndarray]:
     """Forty evenly spaced x, with outcomes that follow P(y = 1) = σ(2x) without chance."""
     x = np.linspace(-2, 2, 40)
     # A 1 falls wherever the expected number of ones so far passes a half-integer.
-    return x, np.diff(np.round(np.cumsum(sigmoid(2 * x))), prepend=0).astype(int)
+    return x, np.diff(np.round(np.cumsum(logistic_cdf(2 * x))), prepend=0).astype(int)
 
 
 @cache
