@@ -39,9 +39,11 @@ def passes(given: Any, value: Any, tolerance: float) -> bool:
     return bool(np.isclose(np.asarray(_numbers(given)), right, rtol=1e-12, atol=tolerance).all())
 
 
-def decimals(tolerance: float) -> int | None:
-    """How many decimals to report, so that rounding uses up little of the tolerance."""
-    return max(0, 1 - math.floor(math.log10(tolerance))) if tolerance else None
+def decimals(value: Any, tolerance: float) -> int | None:
+    """How many to report, so that rounding uses up little of the tolerance. Counts need none."""
+    if not tolerance or np.asarray(value).dtype.kind != "f":
+        return None
+    return max(0, 1 - math.floor(math.log10(tolerance)))
 
 
 def _numbers(given: Any) -> np.ndarray | None:

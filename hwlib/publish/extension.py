@@ -24,20 +24,17 @@ def renew_extension(root: Path) -> None:
         for file in files_under(source)
         if file.name != SUPPLIED and file.suffix != ".pyc"
     }
-    changed = False
     for name in sorted({*before, *now}):
         file, found = copy / name, file_digest(copy / name)
         is_unedited = found == before.get(name)
         if name not in now:
-            changed = True
             if is_unedited and file.resolve().is_relative_to(copy.resolve()):
                 file.unlink()
         elif found != now[name] and not (file.exists() and before.get(name) == now[name]):
-            changed = True
             if file.exists() and not is_unedited:
                 kept = file.replace(file.with_name(f"{file.name}.yours-{found[:6]}"))
                 say(f"This release renews {EXTENSION}/{name}; your edited copy is {kept.name}")
             file.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source / name, file)
-    if changed:
+    if now != before:
         write_whole(record, json.dumps(now, indent=1))

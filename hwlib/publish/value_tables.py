@@ -13,7 +13,7 @@ MOST_SHOWN = 200  # numbers of one value; submission.json has them all
 
 def handout(statement: ChapterRun, key: ChapterKey) -> Chapter:
     """The problems, then the values to report. No tolerance shows: it could betray its value."""
-    digits = [decimals(answer["tolerance"]) for answer in key.answers.values()]
+    digits = [decimals(answer["value"], answer["tolerance"]) for answer in key.answers.values()]
     return _with_values_to_report(statement, key, {"Decimals": digits})
 
 

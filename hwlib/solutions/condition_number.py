@@ -29,6 +29,7 @@ def descend(H, x, alpha, steps):
 
 if __name__ == "__main__":
     epsilon = 0.1
-    print("eigenvalues", eigenvalues(epsilon), "kappa", condition_number(epsilon))
+    print("eigenvalues", eigenvalues(epsilon))
+    print("kappa", round(condition_number(epsilon), 6))
     path = descend(hessian(epsilon), np.array([-2, 1]), alpha=1, steps=100)
     print("rate", np.linalg.norm(path[-1]) / np.linalg.norm(path[-2]))

@@ -42,7 +42,7 @@ def test_anything_else_fails_without_an_error(given):
 def test_a_value_rounded_to_the_decimals_asked_for_passes():
     rng = np.random.default_rng(1)
     for value, tolerance in zip(rng.normal(size=200), 10 ** rng.uniform(-8, 2, 200), strict=True):
-        assert passes(round(value, decimals(tolerance)), value, tolerance)
+        assert passes(round(value, decimals(value, tolerance)), value, tolerance)
 
 
 def keys(tolerance, wrong_by=5.0, points=1, varied=True):

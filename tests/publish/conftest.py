@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from hwlib.publish.extension import renew_extension
 from hwlib.publish.files import copy_files
 from hwlib.publish.quarto.project import write_config
 from hwlib.publish.source.book import Book
@@ -72,6 +73,7 @@ def write_report(root):
     """A small report in the book's theme. Its first chapter is the example in the manual."""
     book = Book(ROOT)
     copy_files(book.support_files, ROOT, root)
+    renew_extension(root)
     parts = [
         {"part": "Coins", "assignment": "coins", "chapters": ["problems/coin.qmd"]},
         {"part": "Dice games", "chapters": ["problems/dice.qmd"]},

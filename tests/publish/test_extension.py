@@ -25,6 +25,13 @@ def test_a_release_adds_replaces_and_removes_its_own_files(renewed):
     assert renewed(a="2", c="2") == {"a": "2", "c": "2"}
 
 
+def test_a_plain_copy_of_the_extension_is_not_taken_for_an_edit(renewed, tmp_path):
+    (tmp_path / "report" / EXTENSION).mkdir(parents=True)
+    (tmp_path / "report" / EXTENSION / "a").write_text("1")
+    renewed(a="1")
+    assert renewed(a="2") == {"a": "2"}
+
+
 def test_a_users_edit_is_never_lost(renewed, tmp_path):
     renewed(cover="1", old="1")
     for name in ("cover", "old", "extra"):

@@ -143,7 +143,8 @@ def cells(notebook):
 
 def test_each_chapter_has_a_valid_notebook_and_always_the_same(file, tmp_path, hostile):
     nbformat.validate(json.loads(file.read_text(encoding="utf-8")))
-    assert sorted(path.name for path in file.parent.iterdir()) == ["coin.ipynb", "sums.ipynb"]
+    names = sorted(path.name for path in file.parent.iterdir())
+    assert names == ["coin.ipynb", "coin.js", "sums.ipynb", "sums.js"]
     assert write(tmp_path, hostile).read_bytes() == file.read_bytes()
 
 

@@ -140,8 +140,7 @@ def test_a_solution_is_short_and_needs_little(chapter):
         found = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
         return {getattr(node, "module", alias.name) for node in found for alias in node.names}
 
-    # The cauchit borrows the one `sigmoid`, from the chapter after it.
-    earlier = [*list(PARTS)[: list(PARTS).index(chapter)], "xor-network"]
+    earlier = list(PARTS)[: list(PARTS).index(chapter)]
     allowed = {
         "numpy",
         "hwlib.rrandom",

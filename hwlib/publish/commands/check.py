@@ -39,7 +39,7 @@ def check(book: Book, chapters: list[Chapter], settings: list[str], seeds: int, 
         keys[outcome.chapter] += filter(None, [outcome.key])
     if failures := len(trials) - sum(map(len, keys.values())):
         raise ValueError(f"{failures} of {len(trials)} runs failed")
-    say(f"No crash and no false claim in {len(trials)} runs")
+    say(f"No crash and no false claim in {len(trials)} run{'s' * (len(trials) > 1)}")
     if faults := [f"WEAK KEY {name}/{fault}" for name in keys for fault in audit(keys[name])]:
         print("\n".join(faults), flush=True)
         raise ValueError("the key does not tell right from wrong; see the lines above")
@@ -57,11 +57,11 @@ def _try(root: Path, chapter: Chapter, values: Values, text: bool) -> _Outcome:
     except ValueError as error:
         return _Outcome(chapter.name, f"FAILED {error}{f' (with{settings})' if settings else ''}")
     prose = [block.text for block in run.chapter.blocks if text and block.kind != "cell"]
-    given = sum(value is not None for value in run.given.values())
     counts = f"{len(run.claims)} claims, {len(run.answers)} answers"
     notes = "".join(f" {message}" for message in run.stand_ins.values())
-    summary = f"ok {chapter.name}: {f'{given} values given' if run.given else counts}.{notes}"
-    lines = [*prose, summary, *(f"  To do: {line}" for line in unfinished(run))]
+    summary = f"ok {chapter.name}: {'its code runs' if run.given else counts}.{notes}"
+    given = [f"  {name} = {v!s:.200}" for name, v in run.given.items() if v is not None]
+    lines = [*prose, summary, *given, *(f"  To do: {line}" for line in unfinished(run))]
     if run.verdicts:
         lines.append("  Your functions, tried as the chapter's top lists them (for no marks):")
         lines += [f"    {verdict}" for verdict in run.verdicts]

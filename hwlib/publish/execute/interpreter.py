@@ -106,8 +106,8 @@ class Interpreter:
     @contextlib.contextmanager
     def _named_if_long(self, step: Step) -> Iterator[None]:
         def name_it(thread: int) -> None:
-            place = self.place_of(sys._current_frames().get(thread)) or step.place()
-            say_at(place, f"still running after {LONG_STEP} s; Ctrl-C stops it")
+            if place := self.place_of(sys._current_frames().get(thread)) or step.place():
+                say_at(place, f"still running after {LONG_STEP} s; Ctrl-C stops it")
 
         timer = threading.Timer(LONG_STEP, name_it, [threading.get_ident()])
         timer.start()

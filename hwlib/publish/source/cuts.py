@@ -60,7 +60,7 @@ def values_to_report(answers: Mapping[str, Mapping[str, Any]]) -> list[Block]:
 
 
 def _asked(answer: Mapping[str, Any]) -> str:
-    digits = decimals(answer["tolerance"])
+    digits = decimals(answer["value"], answer["tolerance"])
     precision = f" (to at least {digits} decimal{'s' * (digits != 1)})" if digits else ""
     return f"{answer['asks'].rstrip('.')}{precision}."
 
