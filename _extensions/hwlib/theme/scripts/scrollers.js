@@ -1,7 +1,7 @@
 // What is too wide scrolls in a box of its own, which takes the focus so that a keyboard can too.
 (() => {
   const all = (selector) => [...document.querySelectorAll(selector)];
-  const BOXES = ".math.display, .too-wide, .table-scroller, div.sourceCode, pre, .cell-output-display";
+  const BOXES = ".math, .table-scroller, div.sourceCode, pre, .cell-output-display";
 
   function wrap(table) {
     const box = Object.assign(document.createElement("div"), { className: "table-scroller" });
