@@ -16,6 +16,7 @@ from pypdf import PdfReader
 from hwlib.publish.package import WHEEL
 from hwlib.publish.source.book import Book
 from hwlib.publish.source.cuts import blank
+from hwlib.publish.source.modules import own_modules
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -218,8 +219,12 @@ def test_a_blank_runs_and_has_no_claim_or_answer():
     from hwlib.publish.execute.run import run_directly
 
     for chapter in Book(ROOT).chapters:
-        run = run_directly(ROOT, blank(chapter), {}, exact_data=False)
+        run = run_directly(ROOT, blank(chapter, {}), {}, exact_data=False)
         assert (run.claims, run.answers) == ([], {}), chapter.name
+        given = own_modules(run.chapter)
+        assert {file.name for file in given} <= {"given.py"}
+        code = run.chapter.source + "".join(file.read_text(encoding="utf-8") for file in given)
+        assert not re.search(r"hwlib\.solutions|import .*(find_area|get_position|fit_)", code)
 
 
 def test_without_the_forest_data_the_book_is_built_on_landsat(hwlib, tmp_path, pdf_text, no_forest):
