@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from hwlib.plots.style import COLOURS, GREY, INK, new_figure, styled
+from hwlib.plots.style import COLOURS, GREY, INK, PURPLE, new_figure, styled
 from hwlib.solutions.descent_methods import gradient_descent, sgd
 from hwlib.solutions.logistic_newton import backtrack
 from problems.code.descent_methods.experiments import Curve, two_coefficients
@@ -76,7 +76,7 @@ def armijo(start: float, c: float) -> Figure:
         xlim=(0, 1.04),
         ylim=(0, 1.15 * curve.max()),
     )
-    axes.legend(loc="upper left")
+    figure.legend(loc="outside upper center", ncols=3, columnspacing=1, handletextpad=0.4)
     return figure
 
 
@@ -92,12 +92,12 @@ def noise(z: np.ndarray, start: float, alpha: float, epochs: int = 15) -> Figure
 
     t = np.arange(1, epochs + 1)
     for label, alphas, style in (
-        (f"α = {alpha:g}", [alpha] * epochs, {"linewidth": 0.9, "marker": "."}),
-        (f"α = {alpha:g}/$t$", alpha / t, {"linewidth": 2.2}),
+        (f"α = {alpha:g}", [alpha] * epochs, {"color": SGD, "linewidth": 0.9, "marker": "."}),
+        (f"α = {alpha:g}/$t$", alpha / t, {"color": PURPLE, "linewidth": 2.2}),
     ):
         visited.clear()
         sgd(noting, start, len(z), 1, alphas, seed=1)
-        axes.plot(np.arange(len(visited)) / len(z), visited, color=SGD, label=label, **style)
+        axes.plot(np.arange(len(visited)) / len(z), visited, label=label, **style)
     axes.axhline(z.mean(), color=INK, linestyle=":", linewidth=1, label="the minimum")
     axes.set(xlabel="Epochs", ylabel=r"$\theta$")
     axes.legend(loc="upper right")
