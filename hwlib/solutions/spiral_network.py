@@ -7,9 +7,10 @@ from hwlib.solutions.forest_types import softmax
 
 
 def initialise(shapes, seed):
-    """A pair (W, b) for each layer."""
+    """A row (W, b) for each layer."""
     normal = np.random.default_rng(seed).normal
-    return [(normal(0, np.sqrt(2 / m), (m, k)), np.zeros(k)) for m, k in shapes]
+    pairs = [(normal(0, np.sqrt(2 / m), (m, k)), np.zeros(k)) for m, k in shapes]
+    return np.fromiter(pairs, (object, 2))  # arithmetic acts on every W and b
 
 
 def forward(layers, X):
@@ -31,12 +32,16 @@ def objective(layers, X, Y, l2):
 
 def backpropagate(layers, inputs, delta, l2):
     """Each layer's (df/dW, df/db), from the last one's error."""
-    result = []
-    for (W, _), A in zip(layers[::-1], inputs[::-1], strict=True):
-        result.insert(0, (A.T @ delta + l2 * W, delta.sum(axis=0)))
-        if len(result) < len(layers):  # there is a layer below
-            delta = (delta @ W.T) * (A > 0)
-    return result
+    slopes = np.empty((len(layers), 2), object)
+    for layer in reversed(range(len(layers))):
+        W, _ = layers[layer]  # (m, k)
+        A = inputs[layer]  # (n, m), and delta is (n, k)
+        dW = A.T @ delta + l2 * W  # (m, k)
+        db = delta.sum(axis=0)  # (k,)
+        slopes[layer] = dW, db
+        if layer > 0:
+            delta = (delta @ W.T) * (A > 0)  # (n, m)
+    return slopes
 
 
 def gradients(layers, X, Y, l2):
@@ -46,8 +51,7 @@ def gradients(layers, X, Y, l2):
 
 def descend(layers, X, Y, l2, alphas):
     for alpha in alphas:
-        pairs = zip(layers, gradients(layers, X, Y, l2), strict=True)
-        layers = [(W - alpha * dW, b - alpha * db) for (W, b), (dW, db) in pairs]
+        layers = layers - alpha * gradients(layers, X, Y, l2)
     return layers
 
 
@@ -67,27 +71,11 @@ def fresh_points(n, K, s, seed):
     return np.column_stack([r * np.sin(t), r * np.cos(t)]), y
 
 
-def flatten(layers):
-    return np.concatenate([part.ravel() for layer in layers for part in layer])
-
-
-def unflatten(theta, shapes):
-    layers = []
-    for m, k in shapes:
-        W, theta = theta[: m * k], theta[m * k :]
-        b, theta = theta[:k], theta[k:]
-        layers.append((W.reshape(m, k), b))
-    return layers
-
-
 def descend_in_batches(layers, X, Y, l2, alphas, B, seed):
-    shapes = [W.shape for W, _ in layers]
+    def gradient(layers, rows):
+        return gradients(layers, X[rows], Y[rows], l2)
 
-    def gradient(theta, rows):
-        return flatten(gradients(unflatten(theta, shapes), X[rows], Y[rows], l2))
-
-    path = sgd(gradient, flatten(layers), len(X), B, alphas, seed)
-    return unflatten(path[-1], shapes)
+    return sgd(gradient, layers, len(X), B, alphas, seed)[-1]
 
 
 if __name__ == "__main__":

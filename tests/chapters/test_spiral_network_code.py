@@ -3,6 +3,7 @@ import pytest
 from scipy.stats import norm
 
 from hwlib import make_spirals
+from hwlib.models.network.objective import unflatten
 from hwlib.solutions.spiral_network import (
     accuracy,
     descend,
@@ -10,7 +11,6 @@ from hwlib.solutions.spiral_network import (
     fresh_points,
     initialise,
     objective,
-    unflatten,
 )
 from problems.code.spiral_network import experiments
 from problems.code.spiral_network.bayes import bayes_accuracy, bayes_rule

@@ -9,10 +9,9 @@ from hwlib.models.numerics.scaling import Scaling
 from hwlib.models.softmax import log_softmax
 from hwlib.optim import Result
 from hwlib.solutions.forest_types import softmax
-from hwlib.solutions.spiral_network import unflatten
 from hwlib.summary import Summary
 
-from .objective import Shapes, cross_entropy, scores
+from .objective import Shapes, cross_entropy, scores, unflatten
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -6,7 +6,7 @@ import numpy as np
 
 from hwlib.models.softmax import log_softmax
 from hwlib.solutions.forest_types import softmax
-from hwlib.solutions.spiral_network import backpropagate, flatten, forward, unflatten
+from hwlib.solutions.spiral_network import backpropagate, forward
 
 # Each layer's (inputs, units), and each layer's (weights, biases).
 Shapes = Sequence[tuple[int, int]]
@@ -14,6 +14,21 @@ Layers = Sequence[tuple[np.ndarray, np.ndarray]]
 
 # Rows pass through in blocks of this many, so memory does not grow with the data.
 BLOCK_ROWS = 1000
+
+
+def flatten(layers: Layers) -> np.ndarray:
+    """Every layer's weights and then its biases, end to end."""
+    return np.concatenate([part.ravel() for layer in layers for part in layer])
+
+
+def unflatten(theta: np.ndarray, shapes: Shapes) -> Layers:
+    """The layers that `flatten` laid end to end, as views of `theta`."""
+    layers = []
+    for m, k in shapes:
+        W, theta = theta[: m * k], theta[m * k :]
+        b, theta = theta[:k], theta[k:]
+        layers.append((W.reshape(m, k), b))
+    return layers
 
 
 def scores(layers: Layers, X: np.ndarray) -> np.ndarray:

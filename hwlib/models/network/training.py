@@ -12,10 +12,9 @@ from hwlib.checks import check_number, whole_number
 from hwlib.models.inputs.design import prepare
 from hwlib.models.numerics.scaling import Scaling
 from hwlib.optim import BFGS, SGD, Optimizer, Result, Status
-from hwlib.solutions.spiral_network import unflatten
 
 from .fit import NetworkFit
-from .objective import NetworkObjective, Shapes, scores
+from .objective import NetworkObjective, Shapes, scores, unflatten
 from .start import given_start, learn_scaling, random_start
 
 MAX_LAYERS = 100

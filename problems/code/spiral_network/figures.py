@@ -31,16 +31,6 @@ def classifier(layers: list) -> Classifier:
 
 
 @styled
-def points(X: np.ndarray, y: np.ndarray) -> Figure:
-    """The training points, by class."""
-    figure, axes = new_figure(height=3.0, width=4.2)
-    _draw_points(axes, X, y, size=3.6)
-    axes.set(xlabel="$x_1$", ylabel="$x_2$", xticks=(-1, 0, 1), yticks=(-1, 0, 1))
-    figure.legend(loc="outside right center", title="Class", markerscale=1.6)
-    return figure
-
-
-@styled
 def by_hand(layers: list, x: np.ndarray, y: np.ndarray) -> Figure:
     """One point in a small network: each unit's value, with its error underneath."""
     figure, axes = new_figure(height=2.9, width=5.2)
@@ -110,7 +100,7 @@ def thumbnail(axes: Axes) -> None:
 
 def _draw_points(axes: Axes, X: np.ndarray, y: np.ndarray, size: float) -> None:
     for k in range(y.max()):
-        (marks,) = axes.plot(*X[y == k + 1].T, MARKERS[k], color=CLASS_COLOURS[k], label=k + 1)
+        (marks,) = axes.plot(*X[y == k + 1].T, MARKERS[k], color=CLASS_COLOURS[k])
         marks.set(markersize=size, markeredgewidth=0, rasterized=True)
     axes.set(xlim=(-EDGE, EDGE), ylim=(-EDGE, EDGE), aspect="equal")
 

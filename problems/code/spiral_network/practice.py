@@ -12,17 +12,18 @@ panel = Panel(
         "forward.A": "the ReLU of them",
         "objective.log_P": "the log of each row's softmax",
         "objective.penalty": "on every W, and no b",
-        "backpropagate.result.insert": "this layer's (df/dW, df/db)",
+        "backpropagate.dW": "df/dW, with the penalty",
+        "backpropagate.db": "df/db",
         "backpropagate.delta": "the error of the layer below",
-        "descend.layers": "one step downhill, from pairs",
+        "descend.layers": "one step downhill",
     },
     wrong=[
         ("forward.Z", "A @ W", "The bias is missing"),
         ("forward.A", "Z", "the ReLU is missing"),
-        ("objective.penalty", "l2 / 2 * np.sum(flatten(layers) ** 2)", "the biases"),
-        ("backpropagate.result.insert", "(A.T @ delta, delta.sum(axis=0))", "With a penalty"),
+        ("objective.penalty", "l2 / 2 * sum(np.sum(v**2) for v in layers.flat)", "the biases"),
+        ("backpropagate.dW", "A.T @ delta", "With a penalty"),
         ("backpropagate.delta", "delta @ W.T", "gradient for W2 differs"),
-        ("descend.layers", "[(W + alpha * dW, b) for (W, b), (dW, _) in pairs]", "The loss rises"),
+        ("descend.layers", "layers + alpha * gradients(layers, X, Y, l2)", "The loss rises"),
     ],
     main="""
         data = np.loadtxt("spirals.csv", delimiter=",", skiprows=1, encoding="utf-8")

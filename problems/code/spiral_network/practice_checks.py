@@ -6,21 +6,20 @@ import numpy as np
 
 from hwlib.practice import expect, slopes
 
-Layers = list[tuple[np.ndarray, np.ndarray]]
 
-
-def case() -> tuple[Layers, np.ndarray, np.ndarray]:
+def case() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Three layers, and X and Y for three points. Each hidden layer has units on and off."""
     layers = [
         (np.array([[1.0, -1.0, 0.5], [0.5, 1.0, -1.0]]), np.array([0.1, 0.2, -0.3])),
         (np.array([[1.0, -0.5], [-1.0, 1.0], [0.5, 1.0]]), np.array([0.2, -0.1])),
         (np.array([[1.0, -1.0], [-0.5, 0.5]]), np.array([-0.2, 0.1])),
     ]
-    return layers, np.array([[1.0, 0.0], [0.0, 1.0], [1.0, -1.0]]), np.eye(2)[[0, 1, 1]]
+    X = np.array([[1.0, 0.0], [0.0, 1.0], [1.0, -1.0]])
+    return np.fromiter(layers, (object, 2)), X, np.eye(2)[[0, 1, 1]]
 
 
 def check_forward(forward: Callable) -> None:
-    """`forward(layers, X)` takes a list of pairs (W, b). It returns the list of each layer's
+    """`forward(layers, X)` takes a row (W, b) a layer. It returns the list of each layer's
     input, and the last layer's scores."""
     layers, X, _ = case()
     inputs, Z = forward(layers, X)

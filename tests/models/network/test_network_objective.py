@@ -5,9 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hwlib.models.network.objective import BLOCK_ROWS, NetworkObjective
+from hwlib.models.network.objective import BLOCK_ROWS, NetworkObjective, unflatten
 from hwlib.optim import gradient_error
-from hwlib.solutions.spiral_network import unflatten
 
 
 def random_problem(sizes, rows, **options):
