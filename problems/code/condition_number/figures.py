@@ -114,7 +114,7 @@ def crawl() -> BookFigure:
     figure, (left, right) = new_figure(1, 2, height=2.8)
     z = descent_path(HAND_EPSILON, 30, SHORT_STEP) @ Q
     _contours(left, HAND_EPSILON, Q)
-    _path(left, z[:13], DESCENT)
+    _path(left, z, DESCENT)
     left.set(xlabel="$z_1$", ylabel="$z_2$", xlim=(-2.5, 0.7), ylim=(-1.6, 1.6))
     left.set(xticks=[-2, -1, 0], yticks=[-1, 0, 1])
     terms = eigenvalues(HAND_EPSILON) * z**2 / 2
