@@ -15,6 +15,7 @@ from hwlib.report.markdown import Markdown
 
 # After the main names, the page has what these export, in this order.
 MODULES = ("optim", "evaluation", "gnss", "montecarlo", "rrandom", "data", "report")
+SITE_ONLY = '::: {.content-visible when-format="html"}'
 
 
 class Reference:
@@ -48,7 +49,7 @@ class Reference:
         return Markdown(self._entry(next(item.path for item in self.main if item.name == name)))
 
     def the_rest(self) -> Markdown:
-        """Every entry that has not been shown, module by module."""
+        """Every entry that has not been shown, module by module. A PDF leaves them out."""
         waiting = [path for path in self.names if path not in self.shown]
         blocks = [self._entry(item.path) for item in self.main if item.path in waiting]
         for module in dict.fromkeys([*MODULES, *(path.split(".")[1] for path in waiting)]):
@@ -56,7 +57,7 @@ class Reference:
             if own:
                 blocks += [f"## `hwlib.{module}` {{#api-{module} .unnumbered}}"]
                 blocks += [summary(self.package[module]), *map(self._entry, sorted(own, key=_last))]
-        return Markdown("\n\n".join(blocks))
+        return Markdown("\n\n".join([SITE_ONLY, *blocks, ":::"]))
 
     def _entry(self, path: str) -> str:
         definition = self._definition(path)
