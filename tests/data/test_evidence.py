@@ -19,6 +19,12 @@ def rows(delimiter, *columns):
     )
 
 
+def class_list(name, others):
+    english = ["Ann Lee", "Bob Smith", "Carol White", "Henry King", "Grace Hall"] * others
+    names = [name, *english[:others]]
+    return "id,name\r\n" + "".join(f"s{number},{name}\r\n" for number, name in enumerate(names))
+
+
 HEIGHTS = ["1.725", "1.803", "1.651"]
 
 
@@ -149,10 +155,17 @@ def test_na_is_a_label_where_gaps_are_marked_otherwise(saved, gap, label):
         ("cp1253", "Νίκος Παππάς"),
     ],
 )
-def test_one_name_in_another_encoding_is_refused_with_the_remedy(saved, encoding, names):
+@pytest.mark.parametrize("others", [0, 1, 30])
+def test_one_name_in_another_encoding_is_refused_with_the_remedy(saved, encoding, names, others):
     for name in names.split("|"):
         with pytest.raises(ValueError, match=r"is not text in UTF-8.*Save it as CSV UTF-8"):
-            read_roster(saved(f"id,name\r\n1,Ann Lee\r\n2,{name}\r\n".encode(encoding)))
+            read_roster(saved(class_list(name, others).encode(encoding)))
+
+
+@pytest.mark.parametrize("others", [0, 1, 30])
+@pytest.mark.parametrize("name", ["José García", "Zoë Müller", "Renée Dubois", "Björn Berg"])
+def test_one_western_name_is_read_however_many_english_ones_surround_it(saved, name, others):
+    assert read_roster(saved(class_list(name, others).encode("cp1252")))[0].name == name
 
 
 WESTERN = (
