@@ -9,6 +9,7 @@ from hwlib import SeparationError, fit_binary
 from hwlib.evaluation import r_split
 from hwlib.report import Markdown, count, num, series
 from hwlib.rrandom import MAX_SEED
+from hwlib.solutions.cauchit_titanic import confusion, fit
 
 # Splits × rows × terms. Past it a study makes fewer splits, but never under FEWEST_SPLITS.
 MAX_STUDY_CELLS = 30_000_000
@@ -49,19 +50,19 @@ class Study:
 
 def repeat_splits(X: np.ndarray, y: np.ndarray, share: float, splits: int, seed: int) -> Study:
     """Fit both models to R's splits for the seeds `seed`, `seed` + 1, …. X starts with its ones."""
-    X = X[:, 1:]
-    splits = min(splits, max(FEWEST_SPLITS, MAX_STUDY_CELLS // X.size))
+    splits = min(splits, max(FEWEST_SPLITS, MAX_STUDY_CELLS // X[:, 1:].size))
     leads, separated = [], 0
     for k in range(splits):
         train, test = r_split(len(y), share, (seed + k) % (MAX_SEED + 1))
         try:
-            fits = [fit_binary(X[train], y[train], link=link) for link in ("logit", "cauchit")]
+            logit = fit_binary(X[train, 1:], y[train])
         except ValueError as error:
             separated += isinstance(error, SeparationError)
             continue
-        if all(fit.converged for fit in fits):
-            logit, cauchit = ((fit.predict(X[test]) == y[test]).sum() for fit in fits)
-            leads.append(100 * (cauchit - logit) / len(test))
+        if logit.converged:
+            weights = logit.params, fit(X[train], y[train])
+            logit_right, cauchit_right = (confusion(w, X[test], y[test]).trace() for w in weights)
+            leads.append(100 * (cauchit_right - logit_right) / len(test))
     return Study(np.array(leads), splits, separated, len(train), len(test))
 
 
