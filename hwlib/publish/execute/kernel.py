@@ -41,8 +41,8 @@ _THREAD_LIMITS = [
 class Kernel:
     """Runs any number of chapters, from any number of threads, each as if in a new Python.
 
-    `pdf_only` draws one frame of each slider. Where there is no fork, each run costs a new
-    process, unless `reuse` lets runs share one; the report's modules and the usual settings of
+    `pdf_only` draws one frame of each slider. Each run costs a fork, or where there is none a
+    new process, unless `reuse` lets runs share one; the report's modules and the usual settings of
     NumPy, pandas and matplotlib are then reset between them. `on_write` hears of each file that
     a cell opens for writing.
     """
@@ -57,7 +57,7 @@ class Kernel:
         on_write: Callable[[str], object] = lambda file: None,
     ) -> None:
         self.root, self.exact_data, self.pdf_only = root.absolute(), exact_data, pdf_only
-        self._reuse, self._on_write = reuse or FORKS, on_write
+        self._forks, self._reuse, self._on_write = FORKS and not reuse, reuse or FORKS, on_write
         self._idle: list[subprocess.Popen[bytes]] = []
         self._libraries = dict.fromkeys(_ALWAYS_IMPORTED)
 
@@ -152,7 +152,7 @@ class Kernel:
             variables["PYTHONPATH"] = os.pathsep.join(filter(None, search_path))
         script = Path(__file__).with_name("worker.py")
         return subprocess.Popen(
-            [sys.executable, "-P", script, str(os.getpid()), "fork" if FORKS else "stay"],
+            [sys.executable, "-P", script, str(os.getpid()), "fork" if self._forks else "stay"],
             cwd=self.root,
             env=variables,
             stdin=subprocess.PIPE,
