@@ -30,7 +30,8 @@ def run_page(
         products = set(record["products"])
         inputs = {*record["inputs"], *set(named_files(kernel.root, page)) - products}
         memo.store(record, inputs, started, outputs=products - inputs)
-        say(f"Ran {page.name} in {time.time() - started:.1f} s")
+        if job.steps:
+            say(f"Ran {page.name} in {time.time() - started:.1f} s")
     return ChapterRun.of(page, record)
 
 

@@ -103,7 +103,6 @@ def _as_section(chapter: Chapter) -> list[Block]:
 
 def _config(book: Book, pages: list[Chapter]) -> dict[str, Any]:
     config = {key: value for key, value in book.config.items() if key != "book"}
-    formats = config.get("format", {})
     return {
         **config,
         "project": {"type": "hwlib", "render": [page.path for page in pages]},
@@ -113,12 +112,12 @@ def _config(book: Book, pages: list[Chapter]) -> dict[str, Any]:
         "reference-section-title": "References",
         "format": {
             "html": {
-                **formats.get("html", {}),
+                **book.formats["html"],
                 "embed-resources": True,
                 "self-contained-math": True,
                 "format-links": False,
                 "html-math-method": {"method": "katex", "url": "assets/katex/"},
             },
-            "typst": {**formats.get("typst", {}), "shift-heading-level-by": 0},
+            "typst": {**book.formats["typst"], "shift-heading-level-by": 0},
         },
     }

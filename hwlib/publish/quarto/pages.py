@@ -22,7 +22,6 @@ from hwlib.publish.workers import say
 
 RECORD = "contents.json"
 LABELS, CITATIONS = Path(".quarto/xref"), Path(".quarto/cites")  # Quarto's indexes of the book
-STYLES = Path(".quarto/project-cache")  # the theme's Sass, which is slow to parse
 
 
 def make_pages(book: Book, pages: list[Chapter], earlier: Path | None, kept: Path) -> None:
@@ -91,5 +90,5 @@ def _shown_elsewhere(folder: Path) -> set[tuple[str, str]]:
 
 
 def _copy_results(source: Path, target: Path) -> None:
-    for part in (SITE, LABELS, CITATIONS, STYLES):
+    for part in (SITE, LABELS, CITATIONS):
         copy_files(files_under(source / part), source, target)

@@ -8,8 +8,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from hwlib.fetch import conda_package, fill_once
-from hwlib.publish.files import digest
+from hwlib.fetch import conda_package
+from hwlib.publish.quarto.styles import STYLES, keeping_styles
 from hwlib.publish.workers import stoppable
 
 QUARTO_VERSION = "1.9.38"
@@ -57,30 +57,14 @@ def _without_launcher(prefix: Path) -> tuple[list[str], dict[str, str]]:
         "DENO_NO_UPDATE_CHECK": "1",
         "PATH": folders + os.pathsep + os.environ.get("PATH", ""),
     }
-    script = _keeping_styles(home / "bin" / "quarto.js")
+    script = keeping_styles(home / "bin" / "quarto.js")
     return [variables["QUARTO_DENO"], "run", *_DENO_OPTIONS, str(script)], variables
-
-
-def _keeping_styles(script: Path) -> Path:
-    """A copy of Quarto's script that keeps compiled styles in the folder $HWLIB_STYLES, if set.
-
-    Quarto throws away styles that have an `@import`, as Bootstrap's do, and compiling them anew
-    is nearly half of the time that one page takes.
-    """
-    choice = rb"(const useSessionCache = )(input\.match\(/@import/\);\s+const cacheDir = )"
-    ours = rb'const kept = Deno.env.get("HWLIB_STYLES"); \1!kept && \2kept ? kept : '
-
-    def write(folder: Path) -> None:
-        (folder / script.name).write_bytes(re.sub(choice, ours, script.read_bytes()))
-
-    return fill_once(script.with_name(f"hwlib-{digest(choice, ours)[:8]}"), write) / script.name
 
 
 def quarto(*arguments: str, folder: Path) -> subprocess.CompletedProcess[str]:
     """Run Quarto in `folder`. Its messages are in the result's `stderr`."""
     command, variables = installation()
-    # `make_pages` hands this folder on to the next render, for as long as the theme is the same.
-    styles = folder.absolute() / ".quarto" / "project-cache" / "styles"
+    styles = folder.absolute() / STYLES
     own = {"HWLIB_STYLES": str(styles), "QUARTO_PYTHON": sys.executable, "NO_COLOR": "1"}
     process = subprocess.Popen(
         [*command, *arguments],

@@ -33,6 +33,8 @@ def lay_out_book(folder: Path, book: Book, pages: list[Chapter]) -> None:
         **book.config,
         "project": {**project, "output-dir": str(SITE)},
         "book": {**book.config["book"], "chapters": parts},
+        # Unless they are named here, Quarto distrusts its index, and remakes it for every page.
+        "format": book.formats,
         "pages": [page.name for page in pages],
         "package": has_guides and WHEEL,
         "notebook-pages": [chapter.name for chapter in book.chapters],

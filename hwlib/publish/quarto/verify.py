@@ -14,6 +14,7 @@ from hwlib.publish.quarto import findings
 from hwlib.publish.quarto.findings import Findings, raise_mistakes, read_findings
 from hwlib.publish.quarto.nearest import nearest_place
 from hwlib.publish.quarto.program import quarto
+from hwlib.publish.quarto.styles import earlier_styles
 from hwlib.publish.source.chapter import Chapter, find_place
 from hwlib.publish.source.places import SourceError
 
@@ -43,13 +44,14 @@ _CAUSES = [
 def render(folder: Path, sources: dict[str, list[Chapter]], *arguments: str) -> dict[str, Findings]:
     """Run `quarto render`, which must make each document of `sources` from its chapters."""
     (folder / findings.FILE).write_bytes(b"")
-    result = quarto("render", *arguments, folder=folder)
-    found = read_findings(folder)
-    for document, pages in sources.items():
-        raise_mistakes(found[document], pages)
-    unfinished = [document for document in sources if not found[document].finished]
-    if result.returncode or unfinished:
-        raise _failure(result.stdout + result.stderr, sources, unfinished)
+    with earlier_styles(folder):
+        result = quarto("render", *arguments, folder=folder)
+        found = read_findings(folder)
+        for document, pages in sources.items():
+            raise_mistakes(found[document], pages)
+        unfinished = [document for document in sources if not found[document].finished]
+        if result.returncode or unfinished:
+            raise _failure(result.stdout + result.stderr, sources, unfinished)
     return found
 
 

@@ -63,6 +63,13 @@ class Book:
         return config
 
     @cached_property
+    def formats(self) -> dict[str, dict[str, Any]]:
+        """The report's own settings for each format, at least HTML and Typst."""
+        named = self.config.get("format")
+        pairs = named.items() if isinstance(named, dict) else ()
+        return {"html": {}, "typst": {}} | {k: own for k, own in pairs if isinstance(own, dict)}
+
+    @cached_property
     def pages(self) -> list[Chapter]:
         """Every page of the site, in order."""
         listed = [self.config["book"].get(key, []) for key in ("chapters", "appendices")]

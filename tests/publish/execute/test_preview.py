@@ -65,7 +65,6 @@ def test_preview_is_a_place_to_work(report, edit, page):
             expect(text).to_contain_text("the total is 3500")
             expect(sign).to_be_hidden()
 
-            assert list(report.glob(".hwlib/html*/.quarto/project-cache/styles/*.css"))
             assert not list(report.glob(".hwlib/pdf*"))
             assert urlopen(f"{address}hwlib.pdf").read().startswith(b"%PDF")
             assert "3500" in str(json.load(urlopen(f"{address}notebooks/dice.ipynb")))
