@@ -64,4 +64,5 @@ def _words(name: str) -> list[str]:
 
 
 def _bare(student_id: str) -> str:
-    return folded(student_id).lstrip("#").lstrip("0")
+    """Without the # that Brightspace adds, the zeros that Excel drops or the .0 of pandas."""
+    return re.sub(r"^(\d+)\.0$", r"\1", folded(student_id)).lstrip("#").lstrip("0")

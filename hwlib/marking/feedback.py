@@ -1,4 +1,4 @@
-"""What each student is told: plain text, with no value of theirs or of anyone else's."""
+"""What each student is told: plain text, with nothing of anyone else's."""
 
 import io
 import json
@@ -28,10 +28,13 @@ def feedback(result: Result, title: str, show_key: bool) -> str:
         lines.append(f"Total: {shown(result.total)} of {shown(result.out_of)}")
     if result.set_total is not None:
         lines.append("Your instructor set this total.")
-    lines += [*filter(None, [_UNFINISHED.get(result.state)]), *result.comments]
-    for label, mark in result.marks.items() if result.was_read or result.accepted else ():
-        remarks = filter(None, [mark.asks, *_remarks(mark, show_key), mark.comment])
-        lines += ["", f"{label}: {_score(mark)}", *(f"    {remark}" for remark in remarks)]
+    if result.state in _UNFINISHED:
+        lines.append(_UNFINISHED[result.state])
+    lines += result.comments
+    if result.has_marks:
+        for label, mark in result.marks.items():
+            remarks = filter(None, [mark.asks, *_remarks(mark, show_key), mark.comment])
+            lines += ["", f"{label}: {_score(mark)}", *(f"    {remark}" for remark in remarks)]
     return "\n".join(lines) + "\n"
 
 
@@ -56,7 +59,9 @@ def _score(mark: Mark) -> str:
         return "not counted"
     if not mark.out_of:
         return "no points"
-    return f"{shown(mark.points) or 'not yet marked, out'} of {shown(mark.out_of)}"
+    if mark.is_awaited:
+        return f"not yet marked, out of {shown(mark.out_of)}"
+    return f"{shown(mark.points or 0)} of {shown(mark.out_of)}"
 
 
 def _remarks(mark: Mark, show_key: bool) -> list[str]:
@@ -67,7 +72,9 @@ def _remarks(mark: Mark, show_key: bool) -> list[str]:
     if mark.is_right:
         return ["Right."]
     if mark.mistake:
-        verdict = f"Not right. Your value is what this mistake gives: {mark.mistake}"
+        verdict = f"Not right, and it matches a known mistake. {mark.mistake}"
     else:
         verdict = f"This {mark.fault}." if mark.fault else "Not right."
-    return [verdict, f"The right value is {json.dumps(mark.key['value'])}." * show_key]
+    if show_key:
+        return [verdict, f"The right value is {json.dumps(mark.key['value'])}."]
+    return [verdict]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hwlib.cells import folded
 from hwlib.marking.class_list import ClassList
-from hwlib.marking.grid import Grid, as_csv
+from hwlib.marking.grid import GUARDED, Grid, as_csv
 from hwlib.marking.marks import Result, shown
 from hwlib.marking.versions import ChapterKey, Version
 from hwlib.spreadsheet import inert
@@ -26,14 +26,14 @@ class Gradebook:
     owners: dict[int, str] = field(default_factory=dict)  # each row's id in the class list
 
     def name(self, row: int) -> str:
-        return " ".join(filter(None, (self._text(row, heading) for heading in _NAMES)))
+        return " ".join(filter(None, (self.grid.text(row, heading) for heading in _NAMES)))
 
     def as_class(self, key: dict[str, ChapterKey]) -> ClassList:
         """Its students, all with the same version."""
         students = ClassList()
         for row in self.accounts:
             unused = (one for one in self._ids(row) if one not in students.students)
-            email = self._text(row, "Email address")
+            email = self.grid.text(row, "Email address")
             students.add(Version(next(unused, f"row {row}"), self.name(row), key, email))
         self._introduce(dict(zip(self.accounts, students.students, strict=True)), students)
         return students
@@ -45,6 +45,7 @@ class Gradebook:
             named = students.named(self.name(row))
             found = set().union(*map(students.with_id, self._ids(row)))
             holder = {students.accounts[account]} if account in students.accounts else set()
+            # An id or account that the name confirms is best, then an id that no name denies.
             found = found & named or holder & named or found or (set() if named else holder)
             if len(found) == 1 and (found <= named or not named):
                 owners[row] = found.pop()
@@ -54,15 +55,18 @@ class Gradebook:
         by_name = {row: student for row, student in by_name.items() if student not in taken}
         rows_of = Counter((owners | by_name).values())
         self._introduce({r: s for r, s in (owners | by_name).items() if rows_of[s] == 1}, students)
-        return [
+        notes = [
             f"{self.grid.source}, row {row}: {self.name(row) or account} is not one student of the "
             "key, so the row is left as it was."
             for row, account in self.accounts.items()
             if row not in self.owners
-        ] + [
-            f"{len(by_name)} of {self.grid.source}'s rows share no id with the key, and were "
-            f"matched by name: {quote_list(map(self.name, by_name))}."
-        ] * bool(by_name)
+        ]
+        if by_name:
+            notes.append(
+                f"{len(by_name)} of {self.grid.source}'s rows share no id with the key, and were "
+                f"matched by name: {quote_list(map(self.name, by_name))}."
+            )
+        return notes
 
     def late_students(self) -> list[str]:
         """Moodle says so here, as in "Submitted for grading - 2 hours late"."""
@@ -94,7 +98,7 @@ class Gradebook:
         names = [j for heading, j in self.grid.columns.items() if heading in map(folded, _NAMES)]
         for row in self.accounts:
             for j in names:
-                if not re.fullmatch(r'="[^"]*"', rows[row][j]):  # Canvas's own guard
+                if not GUARDED.fullmatch(rows[row][j]):
                     rows[row][j] = str(inert(rows[row][j]))
         return as_csv([self.grid.header, *rows.values()]), notes
 
@@ -106,10 +110,7 @@ class Gradebook:
             students.add_name(student, self.name(row))
 
     def _ids(self, row: int) -> list[str]:
-        return [text for heading in _IDS if (text := self._text(row, heading))]
-
-    def _text(self, row: int, heading: str) -> str:
-        return re.sub(r'^="(.*)"$', r"\1", self.grid.text(row, heading))
+        return [text for heading in _IDS if (text := self.grid.text(row, heading))]
 
 
 def read_gradebook(path: Path, item: str, titles: list[str]) -> Gradebook:

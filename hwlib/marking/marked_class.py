@@ -49,14 +49,16 @@ def mark_class(
             found = [replace(claim, doubt=doubt) for claim in found]
         for claim in found:
             claims[claim.student].append(claim)
-        unknown += [] if found else [submission]
+        if not found:
+            unknown.append(submission)
 
     results = {id: judge_student(version, claims[id]) for id, version in students.students.items()}
     for student in gradebook.late_students() if gradebook else ():
         results[student].late = True
     notes += sheets.apply_written(folder, students, results)
     sheets.apply_overrides(folder, students, results)
-    return MarkedClass(students, results, unknown, _facts(results, unknown) | {"Other": notes})
+    facts = _facts(students, results, unknown) | {"Other": notes}
+    return MarkedClass(students, results, unknown, facts)
 
 
 def about_unknown(submission: Submission) -> str:
@@ -66,13 +68,21 @@ def about_unknown(submission: Submission) -> str:
     return f"unknown: its authors are {quote_list(submission.authors) or 'not given'}{own_id}"
 
 
-def _facts(results: dict[str, Result], unknown: list[Submission]) -> dict[str, list[str]]:
+def _facts(
+    students: ClassList, results: dict[str, Result], unknown: list[Submission]
+) -> dict[str, list[str]]:
     everyone = list(results.values())
     sent = [(result, result.claim) for result in everyone if result.claim]
     read = [(result, claim.submission) for result, claim in sent if result.was_read]
     usual = _usual_parameters([submission for _, submission in read])
+    co_authors = {
+        student: f" is named as an author of {submission.file}, which counts only for {result.who}."
+        for result, submission in read
+        for author in submission.authors
+        for student in students.named(author)
+    }
     return {
-        "Missing": [result.who for result in everyone if not result.claim],
+        "Missing": [r.who + co_authors.get(r.student.id, "") for r in everyone if not r.claim],
         "Unreadable": [
             f"{result.who}, {claim.submission.file}: {claim.submission.fault}."
             for result, claim in sent

@@ -24,6 +24,11 @@ class Mark:
     dropped: bool = False
     comment: str = ""
 
+    @property
+    def is_awaited(self) -> bool:
+        """Whether this is a written part whose points the instructor has yet to type."""
+        return self.key is None and self.points is None and self.out_of > 0
+
 
 @dataclass
 class Result:
@@ -46,6 +51,10 @@ class Result:
         return self.claim is not None and not self.claim.submission.fault
 
     @property
+    def has_marks(self) -> bool:
+        return self.was_read or self.accepted
+
+    @property
     def counted(self) -> list[Mark]:
         return [mark for mark in self.marks.values() if not mark.dropped]
 
@@ -56,7 +65,7 @@ class Result:
     @property
     def total(self) -> float | None:
         """The points so far. None, and not zero, where there was nothing to mark."""
-        if self.set_total is not None or not (self.was_read or self.accepted):
+        if self.set_total is not None or not self.has_marks:
             return self.set_total
         return round(sum(mark.points or 0 for mark in self.counted), 6)
 
@@ -70,8 +79,7 @@ class Result:
                 return "missing"
             if self.claim.submission.fault or self.claim.doubt:
                 return "held" if self.was_read else "unreadable"
-        waits = any(m.points is None and m.out_of and not m.key for m in self.counted)
-        return "awaiting written marks" if waits else "marked"
+        return "awaiting written marks" if any(m.is_awaited for m in self.counted) else "marked"
 
     @property
     def status(self) -> str:
@@ -91,7 +99,7 @@ def judge_student(student: Version, claims: list[Claim]) -> Result:
     ranked = sorted(claims, key=lambda claim: claim.rank, reverse=True)
     claim = ranked[0] if ranked else None
     result = Result(student, {}, claim, ranked[1:])
-    result.late = bool(claim and (upload := claim.submission.upload) and upload.late)
+    result.late = bool(claim and claim.submission.upload and claim.submission.upload.late)
     for chapter, key in student.chapters.items():
         for name, answer in key.answers.items():
             mark = Mark(answer.get("asks", ""), answer["points"], answer)
@@ -101,7 +109,7 @@ def judge_student(student: Version, claims: list[Claim]) -> Result:
                 _judge(mark, answer, claim.submission.answers.get(chapter, {}).get(name), mistakes)
     for chapter, key in student.chapters.items():
         for name, part in key.written.items():
-            label = f"{chapter}/{name}{'-written' * (name in key.answers)}"
+            label = f"{chapter}/{name}-written" if name in key.answers else f"{chapter}/{name}"
             result.marks[label] = Mark(part["asks"], part["points"])
     return result
 
@@ -114,8 +122,8 @@ def shown(points: float | None) -> str:
 def _judge(mark: Mark, answer: dict[str, Any], given: Any, mistakes: list[dict[str, Any]]) -> None:
     value, tolerance = answer["value"], answer["tolerance"]
     mark.given, mark.fault = given, shape_fault(given, shape_of(value))
-    mark.is_right = not mark.fault and passes(given, value, tolerance)
+    mark.is_right = passes(given, value, tolerance)
     mark.points = mark.out_of if mark.is_right else 0
-    if not (mark.is_right or given is None):
+    if not mark.is_right:
         made = (m["feedback"] for m in mistakes if passes(given, m["value"], tolerance))
         mark.mistake = next(made, "")

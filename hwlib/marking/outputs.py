@@ -37,7 +37,7 @@ def outputs(
     facts = marked.facts
     if gradebook:
         table, notes = gradebook.filled(marked.results)
-        files[GRADEBOOK] = table.encode()  # Canvas may not know its header after that mark
+        files[GRADEBOOK] = table.encode()  # a byte-order mark could hide Canvas's first heading
         facts = facts | {"Other": facts["Other"] + notes}
     files[PAGE] = _page(title, results, facts).encode()
     return files

@@ -154,8 +154,9 @@ def _search(
         elif within := reports.intersection(folders):
             # A report's folder, zipped by hand, may hold the zip that `submit` made.
             inner = _open_zip(file, name, depth, share) if is_zip else []
-            found += (readable := [submission for submission in inner if not submission.fault])
-            searched |= within if readable else set()
+            if readable := [submission for submission in inner if not submission.fault]:
+                found += readable
+                searched |= within
         elif is_zip:
             found += _open_zip(file, name, depth, share)
         elif path.suffix.lower() == ".pdf":

@@ -47,7 +47,7 @@ def test_a_class_of_six_from_canvas(course):
         "007,Ann Lee,marked,6,6,2,3,1\n"
     )
     assert marks["16"]["name"] == "'=1+1 <b>Flo</b>"
-    assert "this mistake gives: A sum." in course.read("feedback/13.txt")
+    assert "a known mistake. A sum." in course.read("feedback/13.txt")
     assert not re.search(r"Ann|007|0\.4\d|1\.5", course.read("feedback/12.txt"))
     page = course.read("class.html")
     assert "Bo Ng (12) gave values that are right for Ann Lee (007)" in page
@@ -93,6 +93,8 @@ def test_names_that_disagree_without_a_platform(course):
     assert marks["12"][0].startswith("held") and marks["d.zip"][0].startswith("unknown")
     assert marks["13"] == marks["14"] == ("marked", "6")
     assert all(name in section(course, "Names") for name in ("Luke", "Ed Fox"))
+    co_author = "Ed Fox (15) is named as an author of c.zip, which counts only for Di Ross (14)."
+    assert co_author in section(course, "Missing")
 
 
 def test_a_sender_who_is_not_in_the_class_holds_the_mark(course):

@@ -42,6 +42,22 @@ def test_ids_that_excel_made_alike_are_told_apart_by_name(course):
     assert [marks[id]["toss/why"] for id in course.names] == ["1", "2", "3"]
 
 
+def test_ids_that_were_saved_as_decimals_or_formulas_are_found(course):
+    course.write("written.csv", 'id,name,toss/why\n7.0,Ann Lee,1\n"=""12""",Bo Ng,2\n')
+    marks = course.mark()
+    assert [marks[id]["toss/why"] for id in ("007", "12")] == ["1", "2"]
+    assert course.read("written.csv").count("Ann Lee") == 1
+
+
+def test_an_unreadable_submission_that_is_accepted_earns_what_was_typed(course):
+    course.hand_in({"13.pdf": b"%PDF"})
+    course.write("written.csv", "id,name,toss/why\n13,Łukasz Müller,3\n")
+    course.write("overrides.csv", "id,question,mark\n13,total,accept\n13,toss/share,2\n")
+    row, told = course.mark()["13"], course.read("feedback/13.txt")
+    assert (row["status"], row["total"]) == ("marked", "5")
+    assert "toss/slopes: 0 of 3" in told and "not yet" not in told
+
+
 def test_a_sheet_saved_as_a_workbook_counts_too(course):
     course.mark()
     workbook = openpyxl.Workbook()
