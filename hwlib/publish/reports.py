@@ -1,4 +1,4 @@
-"""Writing a report for someone to edit: the whole book, or one assignment's blank."""
+"""Writing a report that holds one assignment: a blank, or the frame of a submission."""
 
 from collections.abc import Mapping
 from pathlib import Path

@@ -12,9 +12,9 @@ MOST_SHOWN = 200  # numbers of one value; submission.json has them all
 
 
 def handout(statement: ChapterRun, key: ChapterKey) -> Chapter:
-    """The problems, then the values to report. No tolerance shows: it could betray its value."""
+    """The problems, then what earns points. No tolerance shows: it could betray its value."""
     digits = [decimals(answer["value"], answer["tolerance"]) for answer in key.answers.values()]
-    return _with_values_to_report(statement, key, {"Decimals": digits})
+    return _with_marking_scheme(statement, key, {"Decimals": digits})
 
 
 def solution(run: ChapterRun, key: ChapterKey) -> Chapter:
@@ -23,7 +23,7 @@ def solution(run: ChapterRun, key: ChapterKey) -> Chapter:
         "Value": [_rounded(answer["value"]) for answer in key.answers.values()],
         "To within": [_rounded(answer["tolerance"], 2) for answer in key.answers.values()],
     }
-    return _with_values_to_report(run, key, columns)
+    return _with_marking_scheme(run, key, columns)
 
 
 def submission(run: ChapterRun) -> Chapter:
@@ -33,14 +33,19 @@ def submission(run: ChapterRun) -> Chapter:
     return _ending_with(run.chapter, [given] if run.given else [])
 
 
-def _with_values_to_report(run: ChapterRun, key: ChapterKey, columns: dict[str, Any]) -> Chapter:
+def _with_marking_scheme(run: ChapterRun, key: ChapterKey, columns: dict[str, Any]) -> Chapter:
     closing = [f"Your data: {series(run.attachments)}."] if run.attachments else []
     if key.answers:
-        asks = [Markdown(answer["asks"]) for answer in key.answers.values()]
-        points = [f"{answer['points']:g}" for answer in key.answers.values()]
-        values = table({"Name": list(key.answers), "What it is": asks, **columns, "Points": points})
-        closing = ["## Values to report", *closing, values]
+        closing = ["## Values to report", *closing, _points_table(key.answers, columns)]
+    if key.written:
+        closing += ["## Written parts", _points_table(key.written, {})]
     return _ending_with(run.chapter, closing)
+
+
+def _points_table(parts: dict[str, dict[str, Any]], columns: dict[str, Any]) -> Markdown:
+    asks = [Markdown(part["asks"]) for part in parts.values()]
+    points = [Markdown(f"{part['points']:g}") for part in parts.values()]
+    return table({"Name": list(parts), "What it is": asks, **columns, "Points": points})
 
 
 def _ending_with(chapter: Chapter, paragraphs: list[Any]) -> Chapter:

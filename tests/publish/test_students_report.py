@@ -20,6 +20,7 @@ def test_check_and_submit_list_what_is_unfinished(report, hwlib, edit, tmp_path,
     line = chapter.read_text(encoding="utf-8").split("\n").index("*Your answer.*") + 1
     listed = hwlib(mine, "check")
     assert '"share" is unanswered' in listed and f"coin.qmd, line {line}: this part" in listed
+    assert "2 things still to do" in listed and "false claim" not in listed
 
     edit(chapter, "*Your answer.*", "Half.")
     edit(chapter, "# Your code.", "from hwlib import find_area\nx = find_area(100)")
@@ -38,6 +39,21 @@ def test_check_and_submit_list_what_is_unfinished(report, hwlib, edit, tmp_path,
     )
     assert (record["format"], record["assignment"], record["authors"]) == (1, "coins", ["A", "B"])
     assert record["solvers"] == {"coin": ["hwlib.find_area"]}
+
+
+def test_a_handout_says_what_earns_every_point(report, hwlib, tmp_path, pdf_text):
+    (tmp_path / "class.csv").write_text("id,name\n7,Ann Lee\n")
+    hwlib(report, "variants", "coins", "--roster", tmp_path / "class.csv", "--out", tmp_path / "v")
+    handout = pdf_text(tmp_path / "v/students/7/coins.pdf")
+    assert "share The share of heads 7 3" in handout
+    assert "method How the tosses were made 2" in handout
+
+
+def test_check_audits_the_key(report, hwlib, edit):
+    command = ["check", "coin", "--seeds", "10"]
+    assert "a classmate's value at most 0% of the time" in hwlib(report, *command)
+    edit(report / "problems/coin.qmd", "heads.mean(), 1e-6", "heads.mean(), 0.2")
+    assert "the key does not tell right from wrong" in hwlib(report, *command, fails=True)
 
 
 def test_submit_refuses_the_folder_above_a_students_report(report, hwlib, tmp_path):
