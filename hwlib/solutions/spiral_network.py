@@ -2,15 +2,11 @@
 
 import numpy as np
 
-from hwlib.solutions.descent_methods import sgd
-from hwlib.solutions.forest_types import softmax
-
 
 def initialise(shapes, seed):
-    """A row (W, b) for each layer."""
-    normal = np.random.default_rng(seed).normal
-    pairs = [(normal(0, np.sqrt(2 / m), (m, k)), np.zeros(k)) for m, k in shapes]
-    return np.fromiter(pairs, (object, 2))  # arithmetic acts on every W and b
+    """The layers: a list of pairs (W, b), each with m inputs and k units."""
+    rng = np.random.default_rng(seed)
+    return [(rng.normal(0, np.sqrt(2 / m), (m, k)), np.zeros(k)) for m, k in shapes]
 
 
 def forward(layers, X):
@@ -23,24 +19,28 @@ def forward(layers, X):
     return inputs, Z
 
 
+def softmax(Z):
+    E = np.exp(Z - Z.max(axis=1, keepdims=True))  # shifted, so it cannot overflow
+    return E / E.sum(axis=1, keepdims=True)
+
+
 def objective(layers, X, Y, l2):
     _, Z = forward(layers, X)
-    log_P = Z - np.logaddexp.reduce(Z, axis=1, keepdims=True)
-    penalty = l2 / 2 * sum(np.sum(W**2) for W, _ in layers)
+    log_P = Z - np.logaddexp.reduce(Z, axis=1, keepdims=True)  # z - log(sum(e^z))
+    penalty = l2 / 2 * sum(np.sum(W**2) for W, b in layers)
     return -np.sum(Y * log_P) / len(X) + penalty
 
 
 def backpropagate(layers, inputs, delta, l2):
-    """Each layer's (df/dW, df/db), from the last one's error."""
-    slopes = np.empty((len(layers), 2), object)
+    """Each layer's (df/dW, df/db), from the last layer's error delta."""
+    slopes = []
     for layer in reversed(range(len(layers))):
-        W, _ = layers[layer]  # (m, k)
-        A = inputs[layer]  # (n, m), and delta is (n, k)
-        dW = A.T @ delta + l2 * W  # (m, k)
-        db = delta.sum(axis=0)  # (k,)
-        slopes[layer] = dW, db
+        A, (W, _) = inputs[layer], layers[layer]
+        dW = A.T @ delta + l2 * W
+        db = delta.sum(axis=0)
+        slopes.insert(0, (dW, db))
         if layer > 0:
-            delta = (delta @ W.T) * (A > 0)  # (n, m)
+            delta = (delta @ W.T) * (A > 0)
     return slopes
 
 
@@ -49,19 +49,27 @@ def gradients(layers, X, Y, l2):
     return backpropagate(layers, inputs, (softmax(Z) - Y) / len(X), l2)
 
 
-def descend(layers, X, Y, l2, alphas):
+def step(layers, X, Y, l2, alpha):
+    slopes, moved = gradients(layers, X, Y, l2), []
+    for (W, b), (dW, db) in zip(layers, slopes, strict=True):
+        moved.append((W - alpha * dW, b - alpha * db))
+    return moved
+
+
+def train(layers, X, Y, l2, alphas, B, seed):
+    """An epoch for each step size in alphas. B = n is full-batch descent."""
+    rng, n = np.random.default_rng(seed), len(X)
     for alpha in alphas:
-        layers = layers - alpha * gradients(layers, X, Y, l2)
+        order = rng.permutation(n)
+        for first in range(0, n, B):
+            rows = order[first : first + B]
+            layers = step(layers, X[rows], Y[rows], l2, alpha)
     return layers
 
 
 def predict(layers, X):
     _, Z = forward(layers, X)
     return Z.argmax(axis=1) + 1  # classes count from 1
-
-
-def accuracy(layers, X, y):
-    return np.mean(predict(layers, X) == y)
 
 
 def fresh_points(n, K, s, seed):
@@ -71,20 +79,13 @@ def fresh_points(n, K, s, seed):
     return np.column_stack([r * np.sin(t), r * np.cos(t)]), y
 
 
-def descend_in_batches(layers, X, Y, l2, alphas, B, seed):
-    def gradient(layers, rows):
-        return gradients(layers, X[rows], Y[rows], l2)
-
-    return sgd(gradient, layers, len(X), B, alphas, seed)[-1]
-
-
 if __name__ == "__main__":
     data = np.loadtxt("spirals.csv", delimiter=",", skiprows=1, encoding="utf-8")
-    X, Y = data[:, :2], np.eye(5)[data[:, 2].astype(int) - 1]
+    X, y = data[:, :2], data[:, 2].astype(int)
+    Y = np.eye(5)[y - 1]
+    X_test, y_test = fresh_points(50_000, K=5, s=0.35, seed=2022)
     start = initialise([(2, 100), (100, 100), (100, 5)], seed=2020)
-    alphas = 0.5 * (1 - np.arange(500) / 500)
-    full = descend(start, X, Y, 0.001, alphas)
-    batched = descend_in_batches(start, X, Y, 0.001, alphas, B=32, seed=2020)
-    test = fresh_points(50_000, K=5, s=0.35, seed=2022)
-    print(f"Full batch {accuracy(full, *test):.1%}")
-    print(f"SGD {accuracy(batched, *test):.1%}")
+    for name, B, T in [("Full batch", 500, 500), ("SGD", 32, 300)]:
+        alphas = 0.5 * (1 - np.arange(T) / T)
+        layers = train(start, X, Y, l2=0.001, alphas=alphas, B=B, seed=2020)
+        print(f"{name}: {np.mean(predict(layers, X_test) == y_test):.1%} right")

@@ -4,14 +4,7 @@ from scipy.stats import norm
 
 from hwlib import make_spirals
 from hwlib.models.network.objective import unflatten
-from hwlib.solutions.spiral_network import (
-    accuracy,
-    descend,
-    descend_in_batches,
-    fresh_points,
-    initialise,
-    objective,
-)
+from hwlib.solutions.spiral_network import fresh_points, initialise, objective, train
 from problems.code.spiral_network import experiments
 from problems.code.spiral_network.bayes import bayes_accuracy, bayes_rule
 
@@ -54,7 +47,7 @@ def test_training_accuracies_are_near_the_published_ones():
     X, y = make_spirals()
     shapes = [(2, 100), (100, 100), (100, 5)]
     networks = experiments.train_as_published(X, np.eye(5)[y - 1], shapes, 2020)
-    found = [accuracy(layers, X, y) for layers in networks.values()]
+    found = [experiments.accuracy(layers, X, y) for layers in networks.values()]
     np.testing.assert_allclose(found, [0.924, 0.900, 0.880, 0.744], rtol=0, atol=0.03)
 
 
@@ -71,18 +64,9 @@ def test_the_gradient_check_fails_only_at_kinks():
     assert not last_weights.any() and not last_biases.any()
 
 
-def test_the_histories_end_where_the_solution_does():
+@pytest.mark.parametrize("batch_size", [8, 50])
+def test_a_history_ends_where_the_solution_does(batch_size):
     X, y = make_spirals(per_class=10)
     Y, start = np.eye(5)[y - 1], initialise([(2, 6), (6, 5)], seed=0)
-    for history, train, batches in [
-        (experiments.full_batch_history, descend, ()),
-        (experiments.sgd_history, descend_in_batches, (8, 1)),
-    ]:
-        run = start, X, Y, 0.01, [0.3, 0.2, 0.1], *batches
-        assert history(*run)[3:] == [objective(train(*run), X, Y, 0.01)]
-
-
-def test_training_is_remembered_only_for_the_same_arguments():
-    train = experiments.remembered(lambda alphas: [alphas.sum()])
-    assert train(np.ones(2)) is train(np.ones(2))
-    assert train(np.ones(3)) == [3]
+    run = start, X, Y, 0.01, [0.3, 0.2, 0.1], batch_size, 1
+    assert experiments.history(*run)[3:] == [objective(train(*run), X, Y, 0.01)]

@@ -11,6 +11,7 @@ from sklearn.neural_network import MLPClassifier
 from hwlib import make_spirals
 from hwlib.models.network.objective import flatten
 from hwlib.solutions import spiral_network as spiral
+from problems.code.spiral_network.experiments import accuracy
 
 X, y = make_spirals(classes=3, per_class=20)
 Y = np.eye(3)[y - 1]
@@ -27,24 +28,34 @@ def test_descent_takes_the_same_steps_as_scikit_learn():
             peer.partial_fit(X, y, classes=[1, 2, 3])
         return [(W.copy(), b.copy()) for W, b in zip(peer.coefs_, peer.intercepts_, strict=True)]
 
-    layers = spiral.descend(np.fromiter(layers_after(1), (object, 2)), X, Y, 0.01, [0.3] * 20)
+    layers = spiral.train(layers_after(1), X, Y, 0.01, [0.3] * 20, len(y), seed=0)
     np.testing.assert_allclose(flatten(layers), flatten(layers_after(20)), atol=1e-10)
     np.testing.assert_array_equal(spiral.predict(layers, X), peer.predict(X))
     assert spiral.objective(layers, X, Y, 0) == pytest.approx(log_loss(y, peer.predict_proba(X)))
-    assert spiral.accuracy(layers, X, y) == peer.score(X, y)
+    assert accuracy(layers, X, y) == peer.score(X, y)
 
 
 def test_sgd_with_one_batch_is_full_batch_descent():
     start, alphas = spiral.initialise(SHAPES, 0), np.linspace(0.5, 0, 15)
-    full = spiral.descend(start, X, Y, 0.01, alphas)
-    batched = spiral.descend_in_batches(start, X, Y, 0.01, alphas, len(y), seed=0)
+    batched, full = spiral.train(start, X, Y, 0.01, alphas, len(y), seed=0), start
+    for alpha in alphas:
+        full = spiral.step(full, X, Y, 0.01, alpha)
     np.testing.assert_allclose(flatten(batched), flatten(full), atol=1e-12)
 
 
-def test_square_layers_stay_pairs_of_weights_and_biases():
-    start = spiral.initialise([(2, 2)] * 3, seed=0)
-    layers = spiral.descend(start, X, np.eye(2)[y % 2], 0.01, [0.1])
-    assert [(W.shape, b.shape) for W, b in layers] == [((2, 2), (2,))] * 3
+def test_each_epoch_visits_every_point_once_in_a_new_order(monkeypatch):
+    batches = []
+    monkeypatch.setattr(spiral, "step", lambda layers, X, *_: batches.append(X))
+    spiral.train([], np.arange(10), np.arange(10), 0, [0.1, 0.1], B=4, seed=0)
+    assert [len(batch) for batch in batches] == [4, 4, 2] * 2
+    first, second = np.concatenate(batches).reshape(2, 10).tolist()
+    assert sorted(first) == sorted(second) == list(range(10)) and first != second
+
+
+def test_training_leaves_the_start_as_it_was():
+    start = spiral.initialise(SHAPES, 0)
+    spiral.train(start, X, Y, 0.01, [0.1], B=16, seed=0)
+    np.testing.assert_array_equal(flatten(start), flatten(spiral.initialise(SHAPES, 0)))
 
 
 def test_the_start_keeps_the_signal_at_one_size():

@@ -1,55 +1,31 @@
 """Watching training, checking gradients, and repeating the original's training."""
 
 import copy
-import functools
-import pickle
-from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
-from hwlib.solutions.descent_methods import sgd
-from hwlib.solutions.spiral_network import descend, forward, gradients, objective
+from hwlib.solutions.spiral_network import forward, gradients, objective, predict, train
 
 # The original project's training accuracy for each λ.
 PUBLISHED = {0.0: 0.924, 0.005: 0.900, 0.01: 0.880, 0.1: 0.744}
 NUDGE = 1e-5
 
 
-def remembered(train: Callable[..., list]) -> Callable[..., list]:
-    """`train`, run once for each set of arguments. `functools.cache` cannot take arrays."""
-    networks: dict[bytes, list] = {}
-
-    @functools.wraps(train)
-    def recall(*arguments: Any) -> list:
-        key = pickle.dumps(arguments)
-        if key not in networks:
-            networks[key] = train(*arguments)
-        return networks[key]
-
-    return recall
+def accuracy(layers: list, X: np.ndarray, y: np.ndarray) -> float:
+    """The share of the points that the network gets right."""
+    return float(np.mean(predict(layers, X) == y))
 
 
-def full_batch_history(
-    layers: list, X: np.ndarray, Y: np.ndarray, l2: float, alphas: np.ndarray
-) -> list[float]:
-    """The objective at the start, and after each step."""
-    history = [objective(layers, X, Y, l2)]
-    for alpha in alphas:
-        layers = descend(layers, X, Y, l2, [alpha])
-        history.append(objective(layers, X, Y, l2))
-    return history
-
-
-def sgd_history(
+def history(
     layers: list, X: np.ndarray, Y: np.ndarray, l2: float, alphas: np.ndarray, B: int, seed: int
 ) -> list[float]:
     """The objective at the start, and after each epoch."""
-
-    def gradient(layers: list, rows: np.ndarray) -> np.ndarray:
-        return gradients(layers, X[rows], Y[rows], l2)
-
-    return [objective(at, X, Y, l2) for at in sgd(gradient, layers, len(X), B, alphas, seed)]
+    rng = np.random.default_rng(seed)  # passed as the seed, it carries on from epoch to epoch
+    values = [objective(layers, X, Y, l2)]
+    for alpha in alphas:
+        layers = train(layers, X, Y, l2, [alpha], B, rng)
+        values.append(objective(layers, X, Y, l2))
+    return values
 
 
 def check_gradient(
@@ -64,12 +40,13 @@ def check_gradient(
         return objective(moved, X, Y, l2), np.hstack(forward(moved, X)[0][1:]) > 0
 
     gaps, kinked = [], []
-    for (layer, part), slopes in np.ndenumerate(gradients(layers, X, Y, l2)):
-        for entry, slope in np.ndenumerate(slopes):
-            above, on_above = nudged(layer, part, entry, NUDGE)
-            below, on_below = nudged(layer, part, entry, -NUDGE)
-            gaps.append(abs(slope - (above - below) / (2 * NUDGE)))
-            kinked.append((on_above != on_below).any())
+    for layer, pair in enumerate(gradients(layers, X, Y, l2)):
+        for part, slopes in enumerate(pair):
+            for entry, slope in np.ndenumerate(slopes):
+                above, on_above = nudged(layer, part, entry, NUDGE)
+                below, on_below = nudged(layer, part, entry, -NUDGE)
+                gaps.append(abs(slope - (above - below) / (2 * NUDGE)))
+                kinked.append((on_above != on_below).any())
     return np.array(gaps), np.array(kinked)
 
 
@@ -78,6 +55,6 @@ def train_as_published(X: np.ndarray, Y: np.ndarray, shapes: list, seed: int) ->
     normal = np.random.default_rng(seed).normal
     pairs = [(normal(size=(m, k)), normal(size=k)) for m, k in shapes]
     # Single precision takes half the time, and two digits are all that is compared.
-    start = np.fromiter(((np.float32(W), np.float32(b)) for W, b in pairs), (object, 2))
+    start = [(W.astype(np.float32), b.astype(np.float32)) for W, b in pairs]
     X, Y = X.astype(np.float32), Y.astype(np.float32)
-    return {l2: descend(start, X, Y, l2, [0.1] * 1500) for l2 in PUBLISHED}
+    return {l2: train(start, X, Y, l2, [0.1] * 1500, len(X), seed) for l2 in PUBLISHED}

@@ -10,8 +10,7 @@ from matplotlib.figure import Figure
 
 from hwlib import make_spirals
 from hwlib.plots.style import COLOURS, GREY, MARKERS, new_figure, styled
-from hwlib.solutions.forest_types import softmax
-from hwlib.solutions.spiral_network import forward, gradients
+from hwlib.solutions.spiral_network import forward, gradients, softmax
 
 # From points to the probability of each class.
 Classifier = Callable[[np.ndarray], np.ndarray]

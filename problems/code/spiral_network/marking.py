@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from hwlib.report import mistake
-from hwlib.solutions.spiral_network import descend, descend_in_batches, gradients, objective
+from hwlib.solutions.spiral_network import gradients, objective, train
 
 
 @dataclass(frozen=True)
@@ -34,15 +34,15 @@ class Task:
 
     def after_early_steps(self) -> list[list]:
         """For each λ, the network after the first steps of full-batch descent."""
-        problem = self.start, self.X, self.Y
-        return [descend(*problem, l2, self.early_alphas) for l2 in self.penalties]
+        return self._trained(self.early_alphas, len(self.X))
 
     def after_one_epoch(self) -> list[list]:
         """For each λ, the network after the first epoch of SGD."""
-        problem, batches = (self.start, self.X, self.Y), (self.batch_size, self.seed)
-        return [
-            descend_in_batches(*problem, l2, [self.sgd_alpha], *batches) for l2 in self.penalties
-        ]
+        return self._trained(np.array([self.sgd_alpha]), self.batch_size)
+
+    def _trained(self, alphas: np.ndarray, B: int) -> list[list]:
+        problem = self.start, self.X, self.Y
+        return [train(*problem, l2, alphas, B, self.seed) for l2 in self.penalties]
 
     def objectives(self, networks: list[list], penalty_factor: float = 1) -> list[float]:
         """Each network's objective at its own λ."""

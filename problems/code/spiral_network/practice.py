@@ -15,26 +15,30 @@ panel = Panel(
         "backpropagate.dW": "df/dW, with the penalty",
         "backpropagate.db": "df/db",
         "backpropagate.delta": "the error of the layer below",
-        "descend.layers": "one step downhill",
+        "step.moved.append": "the pair (W, b), one step downhill",
     },
     wrong=[
         ("forward.Z", "A @ W", "The bias is missing"),
         ("forward.A", "Z", "the ReLU is missing"),
-        ("objective.penalty", "l2 / 2 * sum(np.sum(v**2) for v in layers.flat)", "the biases"),
+        (
+            "objective.penalty",
+            "l2 / 2 * sum(np.sum(W**2) + b @ b for W, b in layers)",
+            "the biases",
+        ),
         ("backpropagate.dW", "A.T @ delta", "With a penalty"),
         ("backpropagate.delta", "delta @ W.T", "gradient for W2 differs"),
-        ("descend.layers", "layers + alpha * gradients(layers, X, Y, l2)", "The loss rises"),
+        ("step.moved.append", "(W + alpha * dW, b + alpha * db)", "The loss rises"),
     ],
     main="""
         data = np.loadtxt("spirals.csv", delimiter=",", skiprows=1, encoding="utf-8")
         X, y = data[:, :2], data[:, 2].astype(int)
         Y, sizes = np.eye(y.max())[y - 1], [2, *hidden, y.max()]
         layers = initialise(list(zip(sizes, sizes[1:])), seed)
-        alphas = 0.5 * (1 - np.arange(steps) / steps)
-        for t in range(0, steps, 50):
-            print(f"Step {t}: f = {objective(layers, X, Y, l2):.4f}")
-            layers = descend(layers, X, Y, l2, alphas[t : t + 50])
+        for t in range(steps):
+            if t % 50 == 0:
+                print(f"Step {t}: f = {objective(layers, X, Y, l2):.4f}")
+            layers = step(layers, X, Y, l2, alpha=0.5 * (1 - t / steps))
         print(f"Step {steps}: f = {objective(layers, X, Y, l2):.4f}")
-        print(f"Right on the training points: {accuracy(layers, X, y):.1%}")
+        print(f"Right on the training points: {np.mean(predict(layers, X) == y):.1%}")
     """,
 )

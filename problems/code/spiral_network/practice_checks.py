@@ -7,7 +7,7 @@ import numpy as np
 from hwlib.practice import expect, slopes
 
 
-def case() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def case() -> tuple[list, np.ndarray, np.ndarray]:
     """Three layers, and X and Y for three points. Each hidden layer has units on and off."""
     layers = [
         (np.array([[1.0, -1.0, 0.5], [0.5, 1.0, -1.0]]), np.array([0.1, 0.2, -0.3])),
@@ -15,11 +15,11 @@ def case() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         (np.array([[1.0, -1.0], [-0.5, 0.5]]), np.array([-0.2, 0.1])),
     ]
     X = np.array([[1.0, 0.0], [0.0, 1.0], [1.0, -1.0]])
-    return np.fromiter(layers, (object, 2)), X, np.eye(2)[[0, 1, 1]]
+    return layers, X, np.eye(2)[[0, 1, 1]]
 
 
 def check_forward(forward: Callable) -> None:
-    """`forward(layers, X)` takes a row (W, b) a layer. It returns the list of each layer's
+    """`forward(layers, X)` takes a pair (W, b) a layer. It returns the list of each layer's
     input, and the last layer's scores."""
     layers, X, _ = case()
     inputs, Z = forward(layers, X)
@@ -52,19 +52,17 @@ def check_gradients(gradients: Callable, objective: Callable) -> None:
                 expect(what, found[layer][part], wanted, by="finite differences")
 
 
-def check_descend(descend: Callable, gradients: Callable, objective: Callable) -> None:
-    """`descend(layers, X, Y, l2, alphas)` takes a step for each alpha. It returns the layers."""
+def check_step(step: Callable, gradients: Callable, objective: Callable) -> None:
+    """`step(layers, X, Y, l2, alpha)` returns the layers, moved one step of size alpha."""
     layers, X, Y = case()
-    moved = descend(*case(), 0.5, [0.1])
+    moved = step(*case(), 0.5, 0.1)
     assert objective(moved, X, Y, 0.5) <= objective(*case(), 0.5), "The loss rises: check the sign."
     for layer, pair in enumerate(gradients(*case(), 0.5)):
         for part, letter in enumerate("Wb"):
-            what, step = (
-                f"The step of {letter}{layer + 1}",
-                moved[layer][part] - layers[layer][part],
-            )
+            what = f"The step of {letter}{layer + 1}"
+            change = moved[layer][part] - layers[layer][part]
             mistakes = {"It has not moved.": 0}
-            expect(what, step, -0.1 * pair[part], mistakes, by="one of size 0.1 downhill")
+            expect(what, change, -0.1 * pair[part], mistakes, by="one of size 0.1 downhill")
 
 
 def _slopes_by(layer: int, part: int, objective: Callable, l2: float) -> np.ndarray:
