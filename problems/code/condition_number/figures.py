@@ -32,6 +32,7 @@ EPSILONS = (1, 0.7, 0.5, 0.3, 0.2, 0.1, 0.05, 0.03, 0.02, 0.01)
 HAND_EPSILON = 0.2
 SHORT_STEP = 0.2
 REACH = 2.5
+STEPS_SHOWN = 150
 CLOSE_UP = {"xticks": [-2, -1, 0], "yticks": [0, 1, 2], "xlim": (-2.5, 0.7), "ylim": (-0.7, 2.5)}
 
 NEWTON: dict[str, Any] = {"color": COLOURS[0], "marker": MARKERS[0]}
@@ -56,13 +57,12 @@ def valley(epsilon: float) -> BookFigure:
         left.annotate(name, point, (0, -16), textcoords="offset points", ha="center")
     left.set(**CLOSE_UP)
     left.set_title(rf"$\varepsilon = {epsilon:g}$")
-    t = np.arange(1, len(path))
     for other in EPSILONS:
-        right.plot(t, distances(descent_path(other, t[-1]))[1:], color=GREY, linewidth=0.5)
-    right.plot(t[:steps], distances(path)[1 : steps + 1], color=DESCENT["color"], linewidth=2.5)
-    right.plot(steps, 0, **DESCENT | {"markersize": 8}, clip_on=False, zorder=3)
-    right.set(xscale="log", xlim=(1, 1000), ylim=(0, 1), xlabel="step", ylabel="distance left")
-    right.set_xticks([1, 10, 100, 1000], ["1", "10", "100", "1000"])
+        right.plot(distances(descent_path(other, STEPS_SHOWN)), color=GREY, linewidth=0.5)
+    right.plot(distances(path)[: steps + 1], color=DESCENT["color"], linewidth=2.5)
+    if steps <= STEPS_SHOWN:
+        right.plot(steps, 0, **DESCENT | {"markersize": 8}, clip_on=False, zorder=3)
+    right.set(xlim=(0, STEPS_SHOWN), ylim=(0, 1), xlabel="step", ylabel="distance left")
     right.set_yticks([0, 0.5, 1], ["0", "½", "all"])
     right.set_title(f"arrives in {steps} step{'s' * (steps > 1)}")
     return figure
