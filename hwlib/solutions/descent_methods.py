@@ -21,14 +21,14 @@ def gradient_descent(gradient, theta, alpha, steps):
     return path
 
 
-def damped_newton(X, Y, theta, rho, c):
-    """Newton's path from theta, with each step size found by backtracking."""
+def damped_newton(X, Y, theta, rho, c, steps=100):
+    """Newton's path from theta, with backtracking."""
 
     def search(f, theta, p, g):
         return backtrack(f, theta, p, g, rho, c)
 
-    f, derivatives = objective(X, Y)
-    return newton(f, derivatives, theta, search)
+    f, derivatives = objective(X, Y)  # loss, and (gradient, hessian), given theta
+    return newton(f, derivatives, theta, search, steps=steps)
 
 
 def sgd(gradient, theta, n, B, alphas, seed):
@@ -56,15 +56,16 @@ if __name__ == "__main__":
     def g(theta, rows=slice(None)):
         return gradient(theta, X[rows], Y[rows])
 
+    bad = zero.copy()
+    bad[:: X.shape[1]] = 4  # intercepts
     paths = {
         "Gradient descent": gradient_descent(g, zero, 1 / L, steps=1000),
         "Newton": damped_newton(X, Y, zero, rho=0.5, c=1e-4),
+        "Bad start": damped_newton(X, Y, bad, rho=0.5, c=1e-4, steps=1),
     }
-    bad = np.where(np.arange(len(zero)) % X.shape[1] == 0, 4.0, 0.0)
-    paths["One step from the bad start"] = damped_newton(X, Y, bad, 0.5, 1e-4)[:2]
     for B in (1, 16, 32):
         paths[f"SGD, B = {B}"] = sgd(g, zero, len(X), B, [0.1] * 50, seed=1)
     for name, (*_, theta) in paths.items():
-        wrong = error(theta, X_test, test[:, 0])
+        wrong = error(theta, X_test, test[:, 0])  # the share misclassified
         print(f"{name}: loss {loss(theta, X, Y):.6f}, test error {wrong:.1%}")
         print(theta.reshape(-1, X.shape[1]).T.round(2))

@@ -35,6 +35,12 @@ def test_damped_newton_takes_the_steps_of_the_library(rho, c):
     assert solution.damped_newton(X, Y, bad, rho, c)[3] == pytest.approx(end)
 
 
+def test_damped_newton_stops_after_the_steps_asked_for():
+    whole = solution.damped_newton(X, Y, ZERO, 0.5, 1e-4)
+    assert len(whole) > 3
+    assert np.array_equal(solution.damped_newton(X, Y, ZERO, 0.5, 1e-4, steps=2), whole[:3])
+
+
 def test_sgd_with_one_batch_is_gradient_descent():
     path = solution.sgd(g, ZERO, 50, 64, [0.3] * 5, seed=1)
     assert np.allclose(path, solution.gradient_descent(g, ZERO, 0.3, 5))

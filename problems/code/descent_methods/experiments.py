@@ -7,7 +7,6 @@ import numpy as np
 
 from hwlib.solutions.descent_methods import curvature_bound, gradient_descent, sgd
 from hwlib.solutions.forest_types import fit, gradient, objective, penalty_matrix
-from hwlib.solutions.xor_network import sigmoid
 
 Path = Sequence[np.ndarray]
 Loss = Callable[[np.ndarray], float]
@@ -31,25 +30,10 @@ def newton_cost(n: int, m: int) -> float:
     return 1 + (n * m**2 / 2 + m**3 / 6) / (2 * n * m)
 
 
-def two_coefficients() -> tuple[Loss, dict[str, Path]]:
-    """The loss of 40 made-up rows with one feature, and each method's path on it."""
-    random = np.random.default_rng(4)
-    X = np.c_[np.ones(40), random.normal(1, 1, 40)]
-    Y = np.eye(2)[(random.random(40) < sigmoid(X @ [-2, 2])).astype(int)]
-    zero, L = np.zeros(2), curvature_bound(X)
-    visited = []
-
-    def noting(theta: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        visited.append(theta)
-        return gradient(theta, X[rows], Y[rows])
-
-    sgd(noting, zero, len(X), 2, [0.5] * 6, seed=1)
-    paths: dict[str, Path] = {
-        "Newton": fit(X, Y),
-        "Gradient descent": gradient_descent(lambda at: gradient(at, X, Y), zero, 1 / L, 30),
-        "SGD": visited,
-    }
-    return objective(X, Y)[0], paths
+def newton_move(derivatives: Callable, theta: np.ndarray) -> np.ndarray:
+    """The full Newton step from theta."""
+    g, H = derivatives(theta)
+    return np.linalg.lstsq(H, -g, rcond=None)[0]
 
 
 def race(
@@ -78,12 +62,3 @@ def first_within(racers: Mapping[str, Curve], gap: float) -> list[str]:
     in_prose = {"Newton": "Newton's method", "Gradient descent": "gradient descent"}
     work = {name: min(run.x[run.values <= gap], default=np.inf) for name, run in racers.items()}
     return [in_prose.get(name, name) for name in work if work[name] == min(work.values())]
-
-
-def takes_full_steps(f: Loss, derivatives: Callable, search: Callable, path: Path) -> bool:
-    """Whether `search` accepts the size 1 at every step of Newton's `path`."""
-    return all(
-        search(f, theta, np.linalg.lstsq(H, -g, rcond=None)[0], g) == 1
-        for theta in path[:-1]
-        for g, H in [derivatives(theta)]
-    )

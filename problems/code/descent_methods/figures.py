@@ -1,7 +1,6 @@
 """The figures of the chapter on descent methods."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
 
@@ -10,129 +9,154 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from hwlib.plots.style import COLOURS, GREY, INK, PURPLE, new_figure, styled
-from hwlib.solutions.descent_methods import gradient_descent, sgd
 from hwlib.solutions.logistic_newton import backtrack
-from problems.code.descent_methods.experiments import Curve, two_coefficients
+from problems.code.descent_methods.experiments import Curve, newton_move
+from problems.code.descent_methods.four_rows import ONE, TWO
 
 NEWTON, DESCENT, SGD = COLOURS[:3]
 WIDTH = 5.2
 STYLES: dict[str, dict[str, Any]] = {
-    "SGD": {"color": SGD, "linewidth": 0.9},
-    "Gradient descent": {"color": DESCENT, "marker": "^", "markersize": 3.5, "linewidth": 1},
+    "Gradient descent": {"color": DESCENT, "linestyle": "--", "linewidth": 1.8},
     "Newton": {"color": NEWTON, "marker": "o", "markersize": 5},
+    "SGD": {"color": SGD, "linewidth": 0.9, "zorder": 1.9},
 }
+STEPS: dict[str, Any] = {"color": DESCENT, "marker": "^", "markersize": 4, "linewidth": 1}
+PARABOLA: dict[str, Any] = {"color": PURPLE, "linestyle": "-.", "linewidth": 1.2}
+LEGEND: dict[str, Any] = {"loc": "outside upper center", "ncols": 3, "columnspacing": 1}
 
 
 @styled
 def three_paths() -> Figure:
-    """The three methods on the contours of one loss."""
+    """The three methods on the four rows, with two coefficients."""
     figure, axes = new_figure(height=2.9, width=WIDTH)
-    _draw_paths(axes)
-    axes.set(xlabel="Weight", ylabel="Intercept")
-    figure.legend(loc="outside upper center", ncols=3, columnspacing=1, handletextpad=0.4)
+    thumbnail(axes)
+    axes.set(xlabel="Intercept $b$", ylabel="Weight $w$")
+    _label(axes, "start", TWO.zero, 9)
+    figure.legend(**LEGEND)
     return figure
 
 
 @styled
-def step_sizes(sizes: Mapping[str, float]) -> Figure:
-    """Eight steps of gradient descent down (θ₁² + 10 θ₂²)/2, at each size."""
-    figure, panels = new_figure(len(sizes), 1, height=3.9, width=WIDTH)
-    along, across = np.meshgrid(np.linspace(-3, 11.5, 120), np.linspace(-2.4, 2.4, 60))
-    arrow = {"arrowstyle": "-|>", "color": DESCENT, "shrinkA": 0, "shrinkB": 0}
+def step_sizes(sizes: Mapping[str, float], steps: int) -> Figure:
+    """Gradient descent on one coefficient, at each size."""
+    figure, panels = new_figure(1, len(sizes), height=2.4, width=5.8, sharey=True)
+    grid = np.linspace(-1, 4.4, 100)[:, None]
+    arrow = {"arrowstyle": "-|>", "color": DESCENT, "shrinkA": 0, "shrinkB": 1}
     for axes, (verdict, alpha) in zip(panels, sizes.items(), strict=True):
-        path = gradient_descent(lambda theta: theta * [1, 10], np.array([10, 1]), alpha, 8)
-        height = np.sqrt(along**2 + 10 * across**2)
-        axes.contour(along, across, height, range(1, 14), colors=GREY, linewidths=0.5)
-        for here, there in pairwise(path):
-            axes.annotate("", there, here, arrowprops=arrow)
-        axes.plot(0, 0, "*", color=INK, markersize=11)
-        axes.annotate("start", path[0], (3, 5), textcoords="offset points")
-        axes.set(title=f"α = {alpha:g}: {verdict}", ylabel=r"$\theta_2$")
-    panels[-1].set_xlabel(r"$\theta_1$")
+        points = np.array([[*at, ONE.f(at)] for at in ONE.descent(alpha, steps)])
+        axes.plot(grid, [ONE.f(at) for at in grid], color=GREY, linewidth=1.2)
+        axes.plot(*points.T, "o", color=DESCENT, markersize=3.5)
+        for here, there in pairwise(points):
+            if abs(there - here)[0] > 0.5:  # a shorter arrow would be all head
+                axes.annotate("", there, here, arrowprops=arrow)
+        axes.axvline(np.log(3), color=INK, linestyle=":", linewidth=0.8)
+        axes.set(title=f"α = {alpha:g}: {verdict}", xlabel=r"$\theta$", xticks=[0, 2, 4])
+    near = np.linspace(-1, 3, 50)[:, None]
+    panels[1].plot(near, _parabola(ONE.zero, near), **PARABOLA)
+    panels[0].set_ylabel("Loss $f$")
+    return figure
+
+
+@styled
+def valley(sizes: Mapping[str, float], steps: int) -> Figure:
+    """Gradient descent on two coefficients, at each size."""
+    figure, panels = new_figure(1, len(sizes), height=2.6, width=WIDTH, sharey=True)
+    paths = [TWO.descent(alpha, steps) for alpha in sizes.values()]
+    for axes, (verdict, alpha), path in zip(panels, sizes.items(), paths, strict=True):
+        _draw_valley(axes, np.vstack(paths), margin=0.3)
+        axes.plot(*path.T, **STEPS)
+        _label(axes, "start", path[0], -12)
+        _label(axes, "end", path[-1], 6)
+        axes.set(title=f"α = {alpha:g}: {verdict}", xlabel="Intercept $b$")
+    panels[0].set_ylabel("Weight $w$")
     return figure
 
 
 @styled
 def armijo(start: float, c: float) -> Figure:
-    """√(1 + θ²) along a Newton step, and the step sizes that halving tries."""
-    f = partial(np.hypot, 1)
-    height, g, p = f(start), start / f(start), -start * (1 + start**2)
-    taken = backtrack(f, start, np.array([p]), np.array([g]), c=c)
+    """The loss of one coefficient along a Newton step, and the step sizes that halving tries."""
+    theta = np.array([start])
+    height, g, p = ONE.f(theta), ONE.g(theta), newton_move(ONE.derivatives, theta)
+    taken = backtrack(ONE.f, theta, p, g, c=c)
     trials, grid = 2.0 ** np.arange(np.log2(taken), 1), np.linspace(0, 1.04, 300)
-    curve, demand = f(start + grid * p), height + c * grid * g * p
-    figure, axes = new_figure(height=2.9, width=WIDTH)
+    curve = np.array([ONE.f(theta + alpha * p) for alpha in grid])
+    demand = height + c * grid * (g @ p)
+    figure, axes = new_figure(height=3.3, width=WIDTH)
     axes.axvspan(0, grid[curve <= demand].max(), color=NEWTON, alpha=0.12, linewidth=0)
     axes.plot(grid, curve, color=INK, label="$f$")
-    axes.plot(grid, height + grid * g * p, ":", color=GREY, label="what the slope promises")
+    axes.plot(grid, _parabola(theta, theta + np.outer(grid, p)), label="the parabola", **PARABOLA)
+    axes.plot(grid, height + grid * (g @ p), ":", color=GREY, label="what the slope promises")
     axes.plot(grid, demand, "--", color=NEWTON, label="what we demand")
-    for alpha, value in zip(trials, f(start + trials * p), strict=True):
-        marker, verdict, dy = ("o", "pass", 16) if alpha == taken else ("X", "fail", 8)
-        axes.plot(alpha, value, marker, color=NEWTON, markersize=8)
-        axes.annotate(verdict, (alpha, value), (0, dy), textcoords="offset points", ha="center")
+    for alpha in trials:
+        point = alpha, ONE.f(theta + alpha * p)
+        marker, verdict, dy = ("o", "pass", 14) if alpha == taken else ("X", "fail", 8)
+        axes.plot(*point, marker, color=NEWTON, markersize=7)
+        axes.annotate(verdict, point, (0, dy), textcoords="offset points", ha="center")
     axes.set_xticks([0, *trials], ["0", *(f"1/{1 / alpha:g}" for alpha in trials[:-1]), "1"])
-    axes.set(
-        xlabel="Step size α",
-        ylabel=r"$f(\theta + \alpha p)$",
-        xlim=(0, 1.04),
-        ylim=(0, 1.15 * curve.max()),
-    )
-    figure.legend(loc="outside upper center", ncols=3, columnspacing=1, handletextpad=0.4)
+    axes.set(xlabel="Step size α", ylabel=r"$f(\theta + \alpha p)$", xlim=(0, 1.04))
+    axes.set_ylim(-1.5, 1.1 * curve.max())
+    figure.legend(**LEGEND | {"ncols": 2})
     return figure
 
 
 @styled
-def noise(z: np.ndarray, start: float, alpha: float, epochs: int = 15) -> Figure:
-    """Every step of SGD towards the mean of `z`, with a fixed and a falling step size."""
+def noise(alpha: float, epochs: int = 15) -> Figure:
+    """Every step of SGD on one coefficient, with a fixed and a falling step size."""
     figure, axes = new_figure(height=2.4, width=WIDTH)
-    visited: list[float] = []
-
-    def noting(theta: float, rows: np.ndarray) -> float:
-        visited.append(theta)
-        return np.mean(theta - z[rows])
-
-    t = np.arange(1, epochs + 1)
+    t = range(1, epochs + 1)
     for label, alphas, style in (
-        (f"α = {alpha:g}", [alpha] * epochs, {"color": SGD, "linewidth": 0.9, "marker": "."}),
-        (f"α = {alpha:g}/$t$", alpha / t, {"color": PURPLE, "linewidth": 2.2}),
+        (f"α = {alpha:g}", [alpha] * epochs, STYLES["SGD"]),
+        (f"α = {alpha:g}/$t$", [alpha / k for k in t], {"color": PURPLE, "linewidth": 2.2}),
     ):
-        visited.clear()
-        sgd(noting, start, len(z), 1, alphas, seed=1)
-        axes.plot(np.arange(len(visited)) / len(z), visited, label=label, **style)
-    axes.axhline(z.mean(), color=INK, linestyle=":", linewidth=1, label="the minimum")
+        path = ONE.sgd(alphas)
+        axes.plot(np.linspace(0, epochs, len(path)), path, label=label, **style)
+    axes.axhline(np.log(3), color=INK, linestyle=":", linewidth=1, label="the minimum")
     axes.set(xlabel="Epochs", ylabel=r"$\theta$")
-    axes.legend(loc="upper right")
+    figure.legend(**LEGEND)
     return figure
 
 
 @styled
-def race(racers: Mapping[str, Curve], floor: float) -> Figure:
-    """Each method's height above the minimum against its work, down to `floor`."""
-    figure, axes = new_figure(height=2.8, width=WIDTH)
+def race(racers: Mapping[str, Curve], near: float, there: float) -> Figure:
+    """Each method's height above the minimum against its work, until it gets down to `there`."""
+    figure, axes = new_figure(height=3, width=WIDTH)
     for label, (work, heights) in racers.items():
-        axes.loglog(work, np.maximum(heights, floor), label=label, **STYLES[label])
-    axes.set(xlabel="Work, in gradients", ylabel="$f - f^*$")
-    axes.legend(loc="lower left")
+        before = np.r_[True, np.minimum.accumulate(heights)[:-1] > there]
+        # Rounding can leave a height of zero or less, which has no logarithm.
+        shown = np.maximum(heights[before], np.finfo(float).eps)
+        axes.loglog(work[before], shown, label=label, **STYLES[label])
+    for name, height in ("near", near), ("there", there):
+        axes.axhline(height, color=GREY, linestyle=":", linewidth=1)
+        axes.text(1.01, height, name, va="center", transform=axes.get_yaxis_transform())
+    axes.set(xlabel="Work, in gradients", ylabel="Height above the minimum, $f - f^*$")
+    figure.legend(**LEGEND)
     return figure
 
 
 def thumbnail(axes: Axes) -> None:
     """Three paths to the bottom of a valley."""
-    _draw_paths(axes)
+    descent, newton, staggering = TWO.descent(0.4, 15), TWO.newton(), TWO.sgd([0.1] * 15)
+    _draw_valley(axes, np.vstack([descent, staggering]), margin=0.2)
+    axes.plot(*descent.T, label="Gradient descent", **STEPS)
+    axes.plot(*newton.T, label="Newton", **STYLES["Newton"])
+    axes.plot(*staggering.T, label="SGD", **STYLES["SGD"])
 
 
-def _draw_paths(axes: Axes) -> None:
-    f, paths = two_coefficients()
-    best = paths["Newton"][-1]
-    _draw_contours(axes, f, best, paths["SGD"])
-    for label, style in STYLES.items():
-        axes.plot(*np.transpose(paths[label])[::-1], label=label, **style)
-    axes.plot(*best[::-1], "*", color=INK, markersize=11)
+def _draw_valley(axes: Axes, points: np.ndarray, margin: float) -> None:
+    """The contours around `points`, and a star at the minimum."""
+    best = TWO.newton()[-1]
+    corners = np.vstack([points, best])
+    b, w = np.linspace(corners.min(axis=0) - margin, corners.max(axis=0) + margin, 60).T
+    excess = np.array([[TWO.f(np.array([bi, wi])) for bi in b] for wi in w]) - TWO.f(best)
+    axes.contour(b, w, np.sqrt(excess), 10, colors=GREY, linewidths=0.5, zorder=1)
+    axes.plot(*best, "*", color=INK, markersize=11, zorder=3)
 
 
-def _draw_contours(
-    axes: Axes, f: Callable[[np.ndarray], float], best: np.ndarray, path: Sequence[np.ndarray]
-) -> None:
-    corners = np.array([*path, best])
-    b, w = np.linspace(corners.min(axis=0) - 0.5, corners.max(axis=0) + 0.5, 60).T
-    excess = np.array([[f(np.array([bi, wi])) for wi in w] for bi in b]) - f(best)
-    axes.contour(w, b, np.sqrt(excess), 12, colors=GREY, linewidths=0.5)
+def _parabola(theta: np.ndarray, points: np.ndarray) -> list[float]:
+    """Taylor's parabola about theta, for one coefficient, at each of the points."""
+    g, H = ONE.derivatives(theta)
+    return [ONE.f(theta) + g @ p + p @ H @ p / 2 for p in points - theta]
+
+
+def _label(axes: Axes, word: str, point: np.ndarray, rise: float) -> None:
+    axes.annotate(word, tuple(point), (-6, rise), textcoords="offset points", ha="center")

@@ -18,15 +18,17 @@ def in_descent(X: np.ndarray, Y: np.ndarray, steps: int) -> None:
         mistake(feedback, descent_loss=loss(end, X, Y))
 
 
-def in_sgd(X: np.ndarray, Y: np.ndarray, B: int, alphas: list[float], seed: int) -> None:
-    """Register the mistakes of stochastic gradient descent with batches of `B`."""
+def in_sgd(X: np.ndarray, Y: np.ndarray, sizes: list[int], alphas: list[float], seed: int) -> None:
+    """Register the wrong shuffle. It spoils every run, so the shortest is enough to tell it by."""
     n, random = len(X), np.random.default_rng(seed)
+    B = max((size for size in sizes if size < n), default=None)
+    if B is None:  # the order cannot matter within one batch
+        return
     theta = np.zeros((Y.shape[1] - 1) * X.shape[1])
     for alpha in alphas:
         for rows in np.split(random.permutation(n), range(B, n, B)):
             theta = theta - alpha * gradient(theta, X[rows], Y[rows])
-    if n > B:  # the order cannot matter within one batch
-        mistake(
-            "The rows were shuffled by NumPy's generator. The problem asks for R's.",
-            **{f"sgd_{B}_loss": loss(theta, X, Y)},
-        )
+    mistake(
+        "The rows were shuffled by NumPy's generator. The problem asks for R's, in every run.",
+        **{f"sgd_{B}_loss": loss(theta, X, Y)},
+    )
