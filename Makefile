@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --constraint constraints.txt --editable
+INSTALL := $(BIN)/python -m pip install --no-compile --constraint constraints.txt --editable
+# pip would compile on one core, and the packages' own tests too, which is most of its time.
+COMPILE := $(BIN)/python -m compileall -qq -j 0 -x '/tests?/' .venv/lib
 
 .PHONY: site test lint sweep bench preview clean
 
@@ -33,8 +35,10 @@ clean:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "hwlib needs Python 3.11 or later; try make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 	$(INSTALL) .
+	$(COMPILE)
 	touch $@
 
 .venv/.ready-to-test: .venv/.ready
 	$(INSTALL) '.[dev]'
+	$(COMPILE)
 	touch $@
