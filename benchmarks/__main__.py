@@ -18,6 +18,8 @@ GROUPS = {
     "build": commands.build,
     "preview": preview.preview,
     "classes": commands.classes,
+    "first": commands.first_run,
+    "tests": commands.tests,
     "commands": commands.other_commands,
 }
 RACES = GROUPS.keys() - {"scaling", "commands"}

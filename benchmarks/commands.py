@@ -1,5 +1,6 @@
 """The commands, timed as a user waits for them, in a fresh copy of the report."""
 
+import json
 import os
 import re
 import shutil
@@ -7,6 +8,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -55,9 +57,8 @@ def build() -> Iterator[str]:
 def classes() -> Iterator[str]:
     """One run each, since the earlier release takes minutes. It comes from git's history."""
     with tempfile.TemporaryDirectory() as folder:
-        work, earlier = Path(folder), Path(folder, "earlier")
-        subprocess.run(["git", "archive", "-o", work / "earlier.tar", EARLIER_RELEASE], check=True)
-        shutil.unpack_archive(work / "earlier.tar", earlier)
+        work = Path(folder)
+        earlier = _checkout(EARLIER_RELEASE, work)
         _write_roster(work, CLASS_SIZE)
         for arguments, target in [("inference --key-only", 3), ("programming", 4)]:
             command = [*HWLIB, "variants", *arguments.split(), "--roster", f"{CLASS_SIZE}.csv"]
@@ -68,6 +69,31 @@ def classes() -> Iterator[str]:
             yield _row(
                 f"`variants {arguments}`, {CLASS_SIZE} students", ours, "hwlib 0.1", theirs, target
             )
+
+
+def first_run() -> Iterator[str]:
+    """`make site` with nothing installed or cached."""
+    with tempfile.TemporaryDirectory() as folder:
+        ours, theirs = (_make("site", commit, Path(folder)) for commit in ("HEAD", EARLIER_RELEASE))
+    yield _row("First `make site`", ours, "hwlib 0.1", theirs, 1.5)
+
+
+def tests() -> Iterator[str]:
+    """`make test`, likewise."""
+    with tempfile.TemporaryDirectory() as folder:
+        ours, theirs = (_make("test", commit, Path(folder)) for commit in ("HEAD", EARLIER_RELEASE))
+    yield _row("First `make test`", ours, "hwlib 0.1", theirs, 1.5)
+
+
+def _make(target: str, commit: str, work: Path) -> tuple[float, float]:
+    empty = {"XDG_CACHE_HOME": str(work / f"{commit}-cache"), "PYTHONPATH": ""}
+    return _measure(["make", target], _checkout(commit, work), empty)
+
+
+def _checkout(commit: str, work: Path) -> Path:
+    subprocess.run(["git", "archive", "-o", work / f"{commit}.tar", commit], check=True)
+    shutil.unpack_archive(work / f"{commit}.tar", work / commit)
+    return work / commit
 
 
 def other_commands() -> Iterator[str]:
@@ -83,14 +109,37 @@ def other_commands() -> Iterator[str]:
     ]
     in_reports = ["check", "submit programming --author A"]
     with tempfile.TemporaryDirectory() as folder:
-        for size in (20, 200):
-            _write_roster(Path(folder), size)
-        places = [("", command) for command in commands]
-        places += [(report, command) for report in ("blank", "book") for command in in_reports]
-        for report, command in places:
-            took, peak = _measure([*HWLIB, *command.split()], Path(folder, report))
+        work = Path(folder)
+
+        def timed(command: str, report: str = "") -> str:
+            took, peak = _measure([*HWLIB, *command.split()], work / report)
             where = f", in the {report}" if report else ""
-            yield f"| `hwlib {command}`{where} | {duration(took)} | {peak:.0f} |"
+            return f"| `hwlib {command}`{where} | {duration(took)} | {peak:.0f} |"
+
+        for size in (20, 200):
+            _write_roster(work, size)
+        yield from map(timed, commands)
+        yield from (timed(each, report) for report in ("blank", "book") for each in in_reports)
+        for size, key in [(20, "few"), (200, "many")]:
+            _hand_in(work / "book/programming.zip", work / f"{size}-zips", size)
+            yield timed(f"mark {size}-zips --variants {key} --out marks-{size}")
+        earlier = {"PYTHONPATH": str(_checkout(EARLIER_RELEASE, work))}
+        for report, options in {"old blank": ["--blank", "programming"], "old book": []}.items():
+            _measure([*HWLIB, "init", report, *options], work, earlier)
+            yield timed("upgrade", report)
+
+
+def _hand_in(submission: Path, folder: Path, size: int) -> None:
+    """A copy of one real submission under the id of each student."""
+    folder.mkdir()
+    with zipfile.ZipFile(submission) as source:
+        files = {name: source.read(name) for name in source.namelist()}
+    record = json.loads(files.pop("submission.json"))
+    for number in range(size):
+        with zipfile.ZipFile(folder / f"s{number}.zip", "w") as copy:
+            copy.writestr("submission.json", json.dumps({**record, "student": f"s{number}"}))
+            for name, content in files.items():
+                copy.writestr(name, content)
 
 
 def _write_roster(folder: Path, size: int) -> None:
@@ -98,7 +147,9 @@ def _write_roster(folder: Path, size: int) -> None:
     (folder / f"{size}.csv").write_text(f"id,name\n{students}")
 
 
-def _row(work: str, ours: Sequence[float], peer: str, theirs: Sequence[float], target: int) -> str:
+def _row(
+    work: str, ours: Sequence[float], peer: str, theirs: Sequence[float], target: float
+) -> str:
     return row(work, ours[0], peer, theirs[0], target, f"{ours[1]:.0f} / {theirs[1]:.0f}", "")
 
 
