@@ -63,9 +63,8 @@ def _render_singly(folder: Path, pages: list[Chapter], changed: list[Chapter]) -
                 return False
             raise
         moved = {label for label, _ in before ^ _shown_elsewhere(folder)}
-        waiting += [
-            other for other in pages if other not in (page, *waiting) and _refers_to(other, moved)
-        ]
+        others = [other for other in pages if moved and other not in (page, *waiting)]
+        waiting += [other for other in others if _refers_to(other, moved)]
         done += 1
     return True
 
@@ -74,7 +73,7 @@ def _refers_to(page: Chapter, labels: Iterable[str]) -> bool:
     """Whether the page, or what its cells show, may refer or link to one of these labels."""
     named = "|".join(map(re.escape, labels))
     text = json.dumps(json.loads(notebook_json(page)), ensure_ascii=False)
-    return bool(named and re.search(rf"[#@](?:{named})(?![\w-])", text, re.IGNORECASE))
+    return bool(re.search(rf"[#@](?:{named})(?![\w-])", text, re.IGNORECASE))
 
 
 def _shown_elsewhere(folder: Path) -> set[tuple[str, str]]:
