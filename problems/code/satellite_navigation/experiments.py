@@ -1,10 +1,22 @@
-"""A receiver under satellites at the scale of GPS."""
+"""Receivers under other satellites than the assignment's."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hwlib.gnss import locate, measured_distances
+from problems.code.satellite_navigation.given import SATELLITES, TEN_OBSERVATIONS
+
 # In metres: the earth's mean radius, and the radius of a GPS orbit.
 EARTH_RADIUS, ORBIT_RADIUS = 6.371e6, 26.56e6
+
+
+def face_under(satellites: ArrayLike) -> np.ndarray:
+    """What the assignment's ten receivers would measure under these satellites."""
+    if np.array_equal(satellites, SATELLITES):
+        return np.array(TEN_OBSERVATIONS)
+    face = locate(TEN_OBSERVATIONS, SATELLITES)
+    receivers = np.pad(face.coordinates, [(0, 0), (0, 1)])[:, : np.shape(satellites)[1]]
+    return measured_distances(receivers, satellites, face.bias)
 
 
 def gps_sky(

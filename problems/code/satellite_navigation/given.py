@@ -3,8 +3,6 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-import hwlib
-
 SATELLITES = ((-300, 300), (300, 300), (0, -300))
 TEN_OBSERVATIONS = (
     (458.9474, 337.1013, 363.1112),
@@ -21,30 +19,25 @@ TEN_OBSERVATIONS = (
 
 
 def observations(source: str | ArrayLike, satellites: ArrayLike) -> np.ndarray:
-    """Distances from rows of numbers, the path of a file, or the word "face".
-
-    "face" means the assignment's ten rows or, under other satellites, what the same ten
-    receivers would measure there.
-    """
+    """Distances from rows of numbers, the path of a file, or "face", the assignment's ten."""
     if not isinstance(source, str):
         return np.array(source, dtype=float)
     if source != "face":
         from hwlib.data import read_distances
 
         return read_distances(source)
-    if np.array_equal(satellites, SATELLITES):
-        return np.array(TEN_OBSERVATIONS)
-    from hwlib.gnss import measured_distances
-
-    face = hwlib.locate(TEN_OBSERVATIONS, SATELLITES)
-    receivers = np.pad(face.coordinates, [(0, 0), (0, 1)])[:, : np.shape(satellites)[1]]
-    return measured_distances(receivers, satellites, face.bias)
+    if not np.array_equal(satellites, SATELLITES):
+        raise ValueError("the face was measured under the usual satellites; set distances too")
+    return np.array(TEN_OBSERVATIONS)
 
 
-def draw_observations(rng: np.random.Generator, rows: int = 6) -> np.ndarray:
+def draw_observations(
+    rng: np.random.Generator, rows: int = 6, satellites: ArrayLike = SATELLITES
+) -> np.ndarray:
     """Distances, to four decimals, for receivers on the earth that share a clock error."""
     radius = 190 * np.sqrt(rng.random(rows))
     angle = rng.uniform(0, 2 * np.pi, rows)
-    receivers = np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
-    ranges = np.linalg.norm(receivers[:, None] - SATELLITES, axis=2)
+    receivers = np.zeros((rows, 1, np.shape(satellites)[1]))
+    receivers[:, 0, :2] = np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+    ranges = np.linalg.norm(receivers - np.asarray(satellites), axis=2)
     return (ranges + rng.uniform(2, 20)).round(4)
