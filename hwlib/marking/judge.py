@@ -20,7 +20,7 @@ def shape_fault(given: Any, shape: Shape) -> str:
         return "is unanswered"
     if shape == "word":
         return "" if _words(given) else "should be a word"
-    numbers = _numbers(given)
+    numbers = _numbers(given, shape)
     if numbers is None or list(numbers.shape) != shape:
         found = "" if numbers is None else f", not {_in_words(list(numbers.shape))}"
         return f"should be {_in_words(shape)}{found}"
@@ -34,9 +34,9 @@ def passes(given: Any, value: Any, tolerance: float) -> bool:
         return False
     if shape == "word":
         return _words(given) == _words(value)
-    right = np.asarray(value, dtype=float).squeeze()
+    numbers, right = (np.asarray(_numbers(each, shape)) for each in (given, value))
     # In binary, 0.58 − 0.57 is a little over 0.01.
-    return bool(np.isclose(np.asarray(_numbers(given)), right, rtol=1e-12, atol=tolerance).all())
+    return bool(np.isclose(numbers, right, rtol=1e-12, atol=tolerance).all())
 
 
 def decimals(value: Any, tolerance: float) -> int | None:
@@ -46,11 +46,13 @@ def decimals(value: Any, tolerance: float) -> int | None:
     return max(0, 1 - math.floor(math.log10(tolerance)))
 
 
-def _numbers(given: Any) -> np.ndarray | None:
+def _numbers(given: Any, shape: list[int]) -> np.ndarray | None:
+    """`given` as numbers. A table serves for a list of its size, and is read row by row."""
     try:
-        return np.asarray(given, dtype=float).squeeze()
+        numbers = np.asarray(given, dtype=float).squeeze()
     except (TypeError, ValueError, OverflowError):
         return None
+    return numbers.ravel() if shape == [numbers.size] else numbers
 
 
 def _words(given: Any) -> list[str]:

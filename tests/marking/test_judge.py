@@ -61,3 +61,9 @@ def test_the_audit_names_a_key_that_a_copy_or_a_mistake_passes():
     assert "passes 19% of the time" in audit(keys(2.0))[0]
     assert audit(keys(0.1, wrong_by=0.05)) == ["x: this mistake passes: The sign."]
     assert audit(keys(9.0, points=0)) == audit(keys(2.0, varied=False)) == []
+
+
+def test_a_table_serves_for_a_list_and_is_read_row_by_row():
+    assert passes([[150, 12], [30, 76]], [150, 12, 30, 76], 0)
+    assert not passes([[150, 30], [12, 76]], [150, 12, 30, 76], 0)
+    assert not passes([150, 12, 30, 76], [[150, 12], [30, 76]], 0)
