@@ -7,6 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from hwlib.cells import folded
+from hwlib.spreadsheet import ROUNDED, unguarded
 from hwlib.wording import quote, quote_list
 
 from .layout import columns_of
@@ -38,7 +39,6 @@ NAME_HEADINGS = ("name", "full name", "student name", "student")
 GIVEN_HEADINGS = ("(first|given|fore) names?",)
 FAMILY_HEADINGS = ("(last|family|sur) name",)
 
-_ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+")  # how Excel saves a long number
 _TOTAL = re.compile(r"(grand )?totals?:?|average:?")
 
 
@@ -124,7 +124,7 @@ def read_roster(path: str | Path) -> Roster:
 def _students(table: Table, id_column: int, name_columns: list[int]) -> list[Student]:
     """A student for every row, unchecked."""
     emails, blank = _column(table, EMAIL_HEADING), [""] * len(table.cells)
-    typed = list(map(_unguarded, table.text(id_column)))
+    typed = list(map(unguarded, table.text(id_column)))
     # Moodle and Gradescope let a student lack a number, but not an address.
     if id_column in columns_of([_pattern("id number", "sid")], table.names):
         typed = [id or email for id, email in zip(typed, emails, strict=True)]
@@ -133,7 +133,7 @@ def _students(table: Table, id_column: int, name_columns: list[int]) -> list[Stu
     )
     ids = [id.removeprefix("#") for id in typed] if from_brightspace else typed
     parts = zip(*map(table.text, name_columns), strict=True)
-    names = [" ".join(filter(None, map(_unguarded, name))) for name in parts]
+    names = [" ".join(filter(None, map(unguarded, name))) for name in parts]
     participants = [
         found[1] if (found := re.fullmatch(r"Participant ?(\d+)", identifier)) else ""
         for identifier in _column(table, "identifier")
@@ -141,11 +141,6 @@ def _students(table: Table, id_column: int, name_columns: list[int]) -> list[Stu
     from_canvas = columns_of([_pattern("sis (user|login) id")], table.names)
     canvas_ids = _column(table, "id") if from_canvas else blank
     return list(map(Student, ids, names, emails, participants, canvas_ids, typed))
-
-
-def _unguarded(cell: str) -> str:
-    """Exports write ="007" to stop Excel from reading a cell as a number or a formula."""
-    return re.sub(r'^="(.*)"$', r"\1", cell)
 
 
 def _column(table: Table, heading: str) -> list[str]:
@@ -194,7 +189,7 @@ def _check(student: Student, id_place: str, name_place: str) -> None:
             raise ValueError(f"{place} {fault}. Correct or delete the row.")
         if _TOTAL.fullmatch(folded(text)) or (is_summary_word(text) and is_number(student.name)):
             raise ValueError(f"{place} looks like a row of totals or averages. Delete the row.")
-    if _ROUNDED.fullmatch(student.id):
+    if ROUNDED.fullmatch(student.id):
         raise ValueError(
             f"{id_place}: a spreadsheet has rounded the id to {student.id}. "
             "Export the list again, or format the column as text."

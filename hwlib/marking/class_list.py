@@ -7,8 +7,7 @@ from collections.abc import Iterable
 
 from hwlib.cells import folded
 from hwlib.marking.versions import Version
-
-_ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d+")  # how Excel saves a long id
+from hwlib.spreadsheet import ROUNDED
 
 
 class ClassList:
@@ -46,7 +45,7 @@ class ClassList:
     def in_row(self, typed: str, name: str) -> set[str]:
         """Whom a row is about, though a spreadsheet may have turned 007 into 7, or rounded it."""
         alike, named = self._by_id.get(_bare(typed), set()), self.named(name)
-        if _ROUNDED.fullmatch(folded(typed)) and not alike:
+        if ROUNDED.fullmatch(folded(typed)) and not alike:
             return named
         both = alike & named
         return both if len(both) == 1 else self.with_id(typed)

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from hwlib.cells import folded
 from hwlib.marking.class_list import ClassList
-from hwlib.marking.grid import GUARDED, Grid, as_csv
+from hwlib.marking.grid import Grid, as_csv
 from hwlib.marking.marks import Result, shown
 from hwlib.marking.versions import ChapterKey, Version
-from hwlib.spreadsheet import inert
+from hwlib.spreadsheet import GUARDED, inert
 from hwlib.wording import quote, quote_list
 
 _NAMES = ("Student", "FirstName", "LastName", "Full name")

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,11 +11,10 @@ from typing import Self
 from hwlib.cells import folded, tidy
 from hwlib.data.numbers import decimal_mark, number
 from hwlib.data.sheets import Sheet, read_sheets
-from hwlib.spreadsheet import as_written
+from hwlib.spreadsheet import as_written, unguarded
 from hwlib.wording import quote, quote_list
 
 MAX_BYTES = 100 * 10**6
-GUARDED = re.compile(r'^="([^"]*)"$')  # exports write ="007" so that Excel leaves it as text
 
 
 @dataclass
@@ -62,7 +60,7 @@ class Grid:
     def text(self, row: int, column: str | int) -> str:
         """A cell, tidied; "" if there is no such column."""
         j = self.columns.get(folded(column)) if isinstance(column, str) else column
-        return "" if j is None else as_written(GUARDED.sub(r"\1", tidy(self.rows[row][j])))
+        return "" if j is None else as_written(unguarded(tidy(self.rows[row][j])))
 
     def number(self, row: int, column: str | int) -> float:
         """A cell's number, with a decimal point or a decimal comma."""
