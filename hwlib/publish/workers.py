@@ -15,7 +15,8 @@ class Stopped(Exception):
 
 
 def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    # One write, so that two threads' lines cannot run together.
+    print(f"{message}\n", end="", file=sys.stderr, flush=True)
 
 
 def side_by_side(tasks: Iterable[Callable[[], Any]]) -> list[Any]:
