@@ -11,13 +11,15 @@ import urllib.request
 from collections.abc import Iterator
 from pathlib import Path
 
+import psutil
+
 from benchmarks.commands import HWLIB, ROUNDS, plain_quarto
 from benchmarks.timing import row
 from hwlib.publish.workers import kill_tree
 
 CHAPTER = "problems/xor-network"
 EDITS = {"words": "Mark{0}x{0}.", "a quick cell": "```{{python}}\nprint('Mark{0}x' + '{0}')\n```"}
-PATIENCE, SETTLING = 900, 3  # seconds
+PATIENCE = 900  # seconds
 
 
 def preview() -> Iterator[str]:
@@ -48,7 +50,9 @@ def _waits(command: list[str], options: list[str], variables: dict[str, str]) ->
             _seconds_until(page, "XOR")
             waits: dict[str, list[float]] = {edit: [] for edit in EDITS}
             for number, edit in enumerate([*EDITS] * ROUNDS):
-                time.sleep(SETTLING)
+                # Quarto renders a saved page twice, and overlooks a save during the second time.
+                while psutil.cpu_percent(interval=2) > 15:
+                    pass
                 with open(Path(folder, f"{CHAPTER}.qmd"), "a", encoding="utf-8") as chapter:
                     chapter.write(f"\n{EDITS[edit].format(number)}\n")
                 waits[edit].append(_seconds_until(page, f"Mark{number}x{number}"))
