@@ -12,6 +12,7 @@ from pypdf import PdfReader
 # A run in the background inherits an ignored Ctrl-C, which some tests send.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 os.environ.setdefault("MPLBACKEND", "Agg")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests already run side by side
 if os.environ.get("HWLIB_DATA"):
     # Tests change folder, and a relative path would not follow them.
     os.environ["HWLIB_DATA"] = str(Path(os.environ["HWLIB_DATA"]).resolve())
