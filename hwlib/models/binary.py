@@ -13,9 +13,8 @@ from hwlib.models.links import LINKS, Link, get_link
 from hwlib.models.numerics.blocks import Matrix, weighted_gram
 from hwlib.models.objective import LinearObjective
 from hwlib.models.problem import Problem
-from hwlib.models.solve import DEFAULT_OPTIMIZER, Model, solve
-from hwlib.models.starts.multistart import promising_starts
-from hwlib.models.starts.scoring import scoring_start
+from hwlib.models.solve import DEFAULT_OPTIMIZER, solve
+from hwlib.models.starts.multistart import promising_starts, scoring_start
 from hwlib.optim import Optimizer
 from hwlib.wording import quote_list
 
@@ -154,8 +153,10 @@ def fit_binary(
     asks for the stopped fit.
     """
     link = get_link(link)
-    model = Model(partial(BinaryObjective.of, link=link), BinaryFit, convex=link.concave)
-    return solve(model, X, y, l2, intercept, optimizer, allow_separation)
+    objective_of = partial(BinaryObjective.of, link=link)
+    return BinaryFit(
+        *solve(objective_of, X, y, l2, intercept, optimizer, allow_separation, link.concave)
+    )
 
 
 def _check_two(classes: np.ndarray) -> None:

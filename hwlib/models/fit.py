@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
-from scipy.linalg.lapack import dpotrf, dtrtri
 from scipy.special import ndtr
 
 from hwlib.models.objective import LinearObjective
 from hwlib.optim import Result, Status
+from hwlib.optim.cholesky import inverse_root
 from hwlib.summary import Summary, Table
 
 if TYPE_CHECKING:
@@ -111,12 +111,11 @@ class LinearFit(ABC):
                 raise ValueError("X has been changed since the fit: refit to get standard errors.")
             expected = information == "expected"
             hessian = objective.expected_hessian(x) if expected else objective.hessian(x)
-        factor, failed = dpotrf(self.nobs * hessian)
-        if failed:
+        root = inverse_root(self.nobs * hessian)
+        if root is None:
             return np.full_like(hessian, np.nan)
         to_user = objective.problem.basis.to_user
-        blocks = dtrtri(factor)[0].reshape(-1, len(to_user), len(factor))
-        root = (to_user @ blocks).reshape(factor.shape)
+        root = (to_user @ root.reshape(-1, len(to_user), x.size)).reshape(root.shape)
         return root @ root.T
 
     def summary(self) -> Summary:

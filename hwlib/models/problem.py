@@ -9,14 +9,21 @@ from hwlib.checks import check_number
 from hwlib.models.inputs.design import Data, prepare
 from hwlib.models.numerics.blocks import WIDE, Matrix
 from hwlib.models.numerics.rank import DependentColumnsError
+from hwlib.models.numerics.scaling import typical_deviation
 from hwlib.models.numerics.whitening import Basis, whiten
-from hwlib.models.starts.subsample import subsample
 
 MAX_PARAMETERS = 8_000
 # Up to this size it is quickest to form the whitened matrix once and keep it.
 FORMED_CELLS = 2**19
 # A larger array is shared with the caller, so that a fit does not double its memory.
 COPIED_CELLS = 2**21
+
+# A sample takes one row in 4 to 16. It aims at 50 rows for each parameter, and needs 12.
+SHORTEST_STRIDE, LONGEST_STRIDE = 4, 16
+WANTED_PER_PARAMETER, FEWEST_PER_PARAMETER, FEWEST_ROWS = 50, 12, 2_000
+ROWS_FOR_QUARTILES = 32
+# A value this many typical deviations from its column's median is wild.
+WILD = 1e4
 
 
 class Problem:
@@ -69,10 +76,44 @@ def encode(X: Any, y: Any, l2: float, intercept: bool) -> Data:
 
 def condition(data: Data, l2: float, intercept: bool) -> Problem:
     """The problem in whitened coordinates. Raises `DependentColumnsError` if it has none."""
-    sample, centre = subsample(data)
+    sample, centre = _subsample(data)
     if sample is not data:
         with suppress(DependentColumnsError):  # all the rows may yet have full rank
             basis = whiten(sample, centre, intercept, l2)
             has_every_class = np.bincount(sample.codes, minlength=len(data.classes)).all()
             return Problem(data, basis, l2, sample if has_every_class else None)
     return Problem(data, whiten(data, centre, intercept, l2), l2)
+
+
+def _subsample(data: Data) -> tuple[Data, np.ndarray]:
+    """The rows to fit first, which may be `data` itself, and a rough median of each column.
+
+    They are a sample of a long table, without its wild values. Their fit is a cheap start. They
+    also set the coordinates, which one value of 10¹² would otherwise dominate.
+    """
+    rows, columns = data.matrix.shape
+    parameters = (columns + 1) * (len(data.classes) - 1)
+    wanted = max(FEWEST_ROWS, WANTED_PER_PARAMETER * parameters)
+    stride = min(max(rows // wanted, SHORTEST_STRIDE), LONGEST_STRIDE)
+    if rows // stride >= max(FEWEST_ROWS, FEWEST_PER_PARAMETER * parameters):
+        # One row at random from each stretch, so that no order or period can bias the sample.
+        offsets = np.random.default_rng(0).integers(stride, size=rows // stride)
+        data = data.take(np.arange(len(offsets)) * stride + offsets)
+    X = data.matrix
+    few = np.sort(X[:: 1 + len(X) // ROWS_FOR_QUARTILES], axis=0)
+    centre, spread = few[len(few) // 2], few[-1 - len(few) // 4] - few[len(few) // 4]
+    if X.size and float(X.max()) - float(X.min()) > WILD * float(spread.min()):
+        wild = _wild_rows(X, centre, spread)
+        if 0 < wild.mean() < 0.5:
+            data = data.take(np.flatnonzero(~wild))
+    return data, centre
+
+
+def _wild_rows(X: np.ndarray, centre: np.ndarray, spread: np.ndarray) -> np.ndarray:
+    wild = np.zeros(len(X), bool)
+    for column, middle, usual in zip(X.T, centre, spread, strict=True):
+        deviations = np.abs(column - middle, dtype=float)
+        # A column that is mostly one value has no quartile range, so judge by the rest.
+        if deviations.max() > WILD * usual:
+            wild |= deviations > WILD * typical_deviation(deviations)
+    return wild

@@ -8,7 +8,7 @@ from hwlib.models.fit import LinearFit
 from hwlib.models.numerics.blocks import Matrix, weighted_grams
 from hwlib.models.objective import LinearObjective
 from hwlib.models.problem import Problem
-from hwlib.models.solve import DEFAULT_OPTIMIZER, Model, solve
+from hwlib.models.solve import DEFAULT_OPTIMIZER, solve
 from hwlib.optim import Optimizer
 
 
@@ -128,5 +128,4 @@ def fit_softmax(
     With two classes, this is `fit_binary` at half the `l2`. X, the other options and the errors
     raised are as for `fit_binary`; y holds two or more labels of any kind.
     """
-    model = Model(SoftmaxObjective.of, SoftmaxFit, convex=True)
-    return solve(model, X, y, l2, intercept, optimizer, allow_separation)
+    return SoftmaxFit(*solve(SoftmaxObjective.of, X, y, l2, intercept, optimizer, allow_separation))

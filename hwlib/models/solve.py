@@ -3,58 +3,45 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any
 
 import numpy as np
 
 from hwlib.models.numerics.preconditioning import minimize_preconditioned
-from hwlib.models.numerics.threads import threads_for
 from hwlib.models.objective import LinearObjective
 from hwlib.models.problem import Problem, condition, encode
 from hwlib.models.separation.existence import check_existence
 from hwlib.models.starts.choice import choose_starts
 from hwlib.optim import Optimizer, QuasiNewton, Result, Status
 
-Fit = TypeVar("Fit")
-
 DEFAULT_OPTIMIZER = QuasiNewton()
 SAME_OPTIMUM = 1e-12
 
 
-class Model(NamedTuple, Generic[Fit]):
-    """How to make a model's objective and its result, and whether that objective is convex."""
-
-    objective: Callable[[Problem], LinearObjective]
-    report: Callable[[LinearObjective, Result], Fit]
-    convex: bool
-
-
 def solve(
-    model: Model[Fit],
+    objective_of: Callable[[Problem], LinearObjective],
     X: Any,
     y: Any,
     l2: float,
     intercept: bool,
     optimizer: Optimizer,
     allow_separation: bool,
-) -> Fit:
-    """Encode, condition, check that an optimum exists, choose starts, minimise and report."""
+    convex: bool = True,
+) -> tuple[LinearObjective, Result]:
+    """Encode, condition, check that an optimum exists, choose starts and minimise."""
     if not isinstance(optimizer, Optimizer):
         raise ValueError(
             "optimizer must be QuasiNewton(), Newton(), GradientDescent(), SGD() or BFGS(), "
             f"not {optimizer!r}."
         )
     data = encode(X, y, l2, intercept)
-    if not model.convex:
+    if not convex:
         data = data.in_canonical_order()  # so that the rows' order cannot decide between optima
-    with threads_for((data.matrix.shape[1] + intercept) * (len(data.classes) - 1)):
-        objective = model.objective(condition(data, l2, bool(intercept)))
-        exists, estimate = check_existence(objective, allow_separation)
-        starts = choose_starts(objective, optimizer, exists, estimate)
-        result = minimise(objective, starts, optimizer, model.convex)
-    if not exists:
-        result = replace(result, status=Status.NO_MINIMUM)
-    return model.report(objective, result)
+    objective = objective_of(condition(data, l2, bool(intercept)))
+    exists, estimate = check_existence(objective, allow_separation)
+    starts = choose_starts(objective, optimizer, exists, estimate)
+    result = minimise(objective, starts, optimizer, convex)
+    return objective, result if exists else replace(result, status=Status.NO_MINIMUM)
 
 
 def minimise(
@@ -66,7 +53,10 @@ def minimise(
     """
     results = []
     for start in starts:
-        results.append(minimize_preconditioned(optimizer, objective, start))
+        if "hessian" in optimizer.needs:
+            results.append(optimizer.minimize(objective, start))
+        else:
+            results.append(minimize_preconditioned(optimizer, objective, start))
         if convex and results[-1].status in (Status.CONVERGED, Status.EPOCH_LIMIT):
             return results[-1]
     values = [result.value if math.isfinite(result.value) else math.inf for result in results]

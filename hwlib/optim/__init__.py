@@ -8,7 +8,7 @@ from .newton import Newton, newton_direction
 from .objective import BatchObjective, FunctionObjective, Objective, SecondOrderObjective
 from .optimizer import Optimizer
 from .quasi_newton import QuasiNewton
-from .result import Result, Status, Trace
+from .run import Result, Status, Trace
 from .sgd import SGD
 
 __all__ = [

@@ -9,8 +9,7 @@ from hwlib.checks import check_number
 
 from .line_search import UNSEEN_DECREASE
 from .optimizer import Optimizer
-from .result import Status
-from .run import Point, Run
+from .run import Point, Run, Status
 
 
 @dataclass(frozen=True)

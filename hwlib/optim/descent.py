@@ -8,8 +8,7 @@ from hwlib.progress import track
 
 from .line_search import Backtracking, StepRule, step_rule
 from .optimizer import Optimizer, Stage
-from .result import Status
-from .run import Point, Run
+from .run import Point, Run, Status
 
 STAGE_STEPS = 200
 

@@ -7,8 +7,7 @@ import numpy as np
 
 from hwlib.checks import check_number
 
-from .result import Status
-from .run import Point, Run, Stop
+from .run import Point, Run, Status, Stop
 
 # Near a minimum the true decrease is smaller than the rounding error in f itself.
 ROUNDING = 16 * float(np.finfo(float).eps)

@@ -1,19 +1,16 @@
 """Newton's method."""
 
-import math
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.linalg.lapack import dposv, dpotrf
+from scipy.linalg.lapack import dpotrs
 
 from hwlib.checks import check_number
 
+from .cholesky import cholesky
 from .line_search import UNSEEN_DECREASE, Backtracking, FixedStep, StepRule
 from .optimizer import Optimizer
-from .result import Result, Status
-from .run import Point, Run, Stop
+from .run import Point, Run, Status, Stop
 
 # Curvature below this share of the largest is lost in rounding.
 FLAT = 1e-12
@@ -59,29 +56,22 @@ class Newton(Optimizer):
             run.record(point, step)
         return Status.ITERATION_LIMIT
 
-    def minimize(self, objective: Any, start: ArrayLike) -> Result:
-        """Minimise `objective` from the vector `start`, as `Optimizer.minimize` describes.
-
-        A line search that fails only because the remaining decrease is lost in the rounding of
-        f counts as convergence.
-        """
-        result = super().minimize(objective, start)
-        if result.status is not Status.STALLED:
-            return result
-        with np.errstate(all="ignore"):
-            value, gradient = objective.value_and_gradient(result.x)
-            hessian = objective.hessian(result.x)
-            remaining = -(gradient @ newton_direction(hessian, gradient)) / 2
+    def stalled(self, run: Run) -> Status:
+        """A search that fails only because the decrease is lost in rounding has converged."""
+        x, value, gradient, _ = run.last
+        hessian = run.objective.hessian(x)
+        remaining = -gradient.dot(newton_direction(hessian, gradient)) / 2
         if remaining <= UNSEEN_DECREASE * abs(value):
-            return replace(result, status=kind_of_stationary_point(hessian))
-        return result
+            return kind_of_stationary_point(hessian)
+        return Status.STALLED
 
 
 def newton_direction(hessian: np.ndarray, gradient: np.ndarray) -> np.ndarray:
     """Solve H p = −g, by Cholesky factorisation, with H made positive definite if it is not."""
-    _, direction, failed = dposv(hessian, -gradient)  # LAPACK's Cholesky solver
-    if not failed and np.isfinite(direction).all():
-        return direction
+    if (factor := cholesky(hessian)) is not None:
+        direction = dpotrs(factor, -gradient)[0]
+        if np.isfinite(direction).all():
+            return direction
     return np.linalg.solve(positive_definite(hessian, np.abs(gradient).max()), -gradient)
 
 
@@ -99,8 +89,7 @@ def positive_definite(hessian: np.ndarray, scale: float = 0.0) -> np.ndarray:
 
 def kind_of_stationary_point(hessian: np.ndarray) -> Status:
     """The status of a run that ends where the gradient vanishes and this is the Hessian."""
-    factor, failed = dpotrf(hessian)
-    if not failed and math.isfinite(np.vdot(hessian, factor)):
+    if cholesky(hessian) is not None:
         return Status.CONVERGED
     if not np.isfinite(hessian).all():
         return Status.NOT_FINITE

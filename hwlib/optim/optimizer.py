@@ -11,8 +11,7 @@ from numpy.typing import ArrayLike
 from hwlib.checks import whole_number
 
 from .objective import Objective
-from .result import Result, Status
-from .run import Point, Run, Stop
+from .run import Point, Result, Run, Status, Stop
 
 
 class Stage(NamedTuple):
@@ -58,12 +57,16 @@ class Optimizer(ABC):
                 run.record(point, step=0.0)
                 status = self.iterate(run, point)
             except Stop as stop:
-                status = stop.status
+                status = self.stalled(run) if stop.status is Status.STALLED else stop.status
         return run.result(status)
 
     @abstractmethod
     def iterate(self, run: Run, point: Point) -> Status:
         """The method's loop: step from `point`, record each step, and say why it stopped."""
+
+    def stalled(self, run: Run) -> Status:
+        """The status of a run whose line search found no lower point."""
+        return Status.STALLED
 
     def stages(self, rows: int) -> Iterator[Stage]:
         """The run in parts, between which a caller may precondition an objective of `rows` rows."""

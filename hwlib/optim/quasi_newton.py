@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dpotrs
 
+from .cholesky import cholesky
 from .newton import Newton, kind_of_stationary_point, positive_definite
-from .result import Status
-from .run import Point, Run
+from .run import Point, Run, Status
 
 STEPS_REMEMBERED = 20
 # A Hessian costs about as much as one step for every so many parameters. It is worth taking
@@ -26,10 +26,9 @@ class InverseHessian:
     """H⁻¹ for one Hessian, corrected by how the gradient changed in the steps since: L-BFGS."""
 
     def __init__(self, hessian: np.ndarray) -> None:
-        self.factor, failed = dpotrf(hessian)  # Cholesky
-        self.curves_up = not failed and math.isfinite(np.vdot(self.factor, hessian))
-        if not self.curves_up:
-            self.factor, _ = dpotrf(positive_definite(hessian))
+        factor = cholesky(hessian)
+        self.curves_up = factor is not None
+        self.factor = factor if self.curves_up else dpotrf(positive_definite(hessian))[0]
         self.steps, self.scale = 0, 1.0
         self.history: deque[tuple[np.ndarray, np.ndarray, float]] = deque(maxlen=STEPS_REMEMBERED)
 

@@ -11,8 +11,7 @@ from hwlib.progress import track
 
 from .objective import BatchObjective
 from .optimizer import Optimizer, Stage
-from .result import Status
-from .run import Point, Run
+from .run import Point, Run, Status
 
 DEFAULT_RECORDS = 20
 STAGE_EPOCHS, MOST_STAGES = 25, 8

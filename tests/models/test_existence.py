@@ -4,7 +4,7 @@ import pytest
 
 from hwlib import SeparationError, fit_binary, fit_softmax
 from hwlib.models.inputs.design import prepare
-from hwlib.models.separation import certificate, verdict
+from hwlib.models.separation import existence, verdict
 from hwlib.models.separation.verdict import find_separation, separation_error
 
 
@@ -43,7 +43,7 @@ def test_a_rare_level_is_refused_from_its_own_columns_in_the_same_words(
 
 
 def test_a_narrow_overlap_is_cleared_only_by_all_the_columns(widths, monkeypatch):
-    monkeypatch.setattr(certificate.NewtonStep, "proves_overlap", lambda *_: False)
+    monkeypatch.setattr(existence.NewtonStep, "proves_overlap", lambda *_: False)
     X, y = noise(0)
     X["rare"] = 0.0
     X.loc[np.flatnonzero(y == 1)[:3], "rare"] = 1

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 
 import numpy as np
-from scipy.linalg.lapack import dpotrf, dtrtri
 
 from hwlib.models.objective import LinearObjective
 from hwlib.optim import Optimizer, Result, Status, Trace
+from hwlib.optim.cholesky import inverse_root
 
 LEAST_CURVATURE = 1e-6
 # SGD's step suits the mean curvature, and a batch with one unusual row can have far more. A stage
@@ -59,9 +59,7 @@ class Preconditioned:
 def minimize_preconditioned(
     optimizer: Optimizer, objective: LinearObjective, start: np.ndarray
 ) -> Result:
-    """`optimizer.minimize`, through `Preconditioned` unless the method has the Hessian."""
-    if "hessian" in optimizer.needs:
-        return optimizer.minimize(objective, start)
+    """`optimizer.minimize`, a stage at a time, through `Preconditioned`."""
     results: list[Result] = []
     retries = 0
     for method, length, step_factor, tentative in optimizer.stages(objective.rows):
@@ -111,8 +109,7 @@ def _inverse_root(objective: LinearObjective, theta: np.ndarray) -> np.ndarray |
         LEAST_CURVATURE * np.eye(objective.terms),
     )
     with np.errstate(all="ignore"):
-        factor, failed = dpotrf(objective.expected_hessian(theta) + floor)
-    return None if failed or not np.isfinite(factor).all() else dtrtri(factor)[0]
+        return inverse_root(objective.expected_hessian(theta) + floor)
 
 
 def _joined(results: Sequence[Result]) -> Result:

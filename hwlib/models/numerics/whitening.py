@@ -9,11 +9,11 @@ from functools import reduce
 from operator import iadd
 
 import numpy as np
-from scipy.linalg.lapack import dpotrf, dtrtri
 
 from hwlib.models.inputs.design import MAX_MAGNITUDE, Data
 from hwlib.models.numerics.blocks import WIDE, Mapped, Matrix, row_blocks
 from hwlib.models.numerics.rank import check_rank
+from hwlib.optim.cholesky import inverse_root
 
 # A column that the others explain to within this share of its size repeats them.
 RANK_TOLERANCE = 1e-9
@@ -78,13 +78,12 @@ def whiten(data: Data, centre: np.ndarray, intercept: bool, l2: float) -> Basis:
         ridge[int(intercept) :] = l2
         hessian.flat[:: len(hessian) + 1] += ridge
 
-    factor, failed = dpotrf(hessian)
-    whitener = dtrtri(factor)[0]
+    whitener, amplification = inverse_root(hessian), np.inf
     reach = np.sqrt(hessian.diagonal())  # each column's size, which sets its rounding error
-    too_small = reach.min() < 1 / MAX_MAGNITUDE
-    reach[int(intercept) :] += np.abs(centre)
-    amplification = np.inf if failed or too_small else reach.dot(np.abs(whitener)).max()
-    if not amplification < CHOLESKY_LIMIT:
+    if whitener is not None and reach.min() >= 1 / MAX_MAGNITUDE:
+        reach[int(intercept) :] += np.abs(centre)
+        amplification = reach.dot(np.abs(whitener)).max()
+    if whitener is None or not amplification < CHOLESKY_LIMIT:
         whitener = _whitener_by_qr(data, centre, intercept, ridge)
     to_user = whitener.copy()
     if intercept:
@@ -119,4 +118,4 @@ def _whitener_by_qr(
         factor[:, is_constant] = noise[is_constant] = 0
         tolerance = np.maximum(noise, RANK_TOLERANCE)
     check_rank(factor, tolerance, data.design.names, len(X), bool(ridge.any()))
-    return dtrtri(factor)[0] / size[:, None]
+    return np.linalg.inv(factor) / size[:, None]

@@ -1,1 +1,1 @@
-"""Where a fit starts: the discriminant rule, the fit to a subsample, or several rules."""
+"""Where a fit starts: one good guess, or several if the likelihood has several peaks."""

@@ -3,10 +3,11 @@
 import numpy as np
 
 from hwlib.models.objective import LinearObjective
-from hwlib.models.starts.discriminant import discriminant_start
 from hwlib.optim import Optimizer, QuasiNewton
 
 ROUGH_FIT = QuasiNewton(tol=1e-5, max_iter=30)
+# Where the classes lie far apart, the discriminant rule is too steep, so it is damped.
+LEAST_DAMPING, DAMPING_PER_R2 = 0.05, 0.3
 
 
 def choose_starts(
@@ -23,11 +24,33 @@ def choose_starts(
     further = objective.further_starts(even)
     if not (optimizer.warm_start or objective.sample):
         return [even, *further]
-    return [_guess(objective, estimate), *(further or [even])]
-
-
-def _guess(objective: LinearObjective, estimate: np.ndarray | None) -> np.ndarray:
     if estimate is not None:
-        return objective.from_logit(estimate)
-    start = objective.from_logit(discriminant_start(objective.sample or objective))
-    return ROUGH_FIT.minimize(objective.sample, start).x if objective.sample else start
+        guess = objective.from_logit(estimate)
+    else:
+        guess = objective.from_logit(discriminant_start(objective.sample or objective))
+        if objective.sample:
+            guess = ROUGH_FIT.minimize(objective.sample, guess).x
+    return [guess, *(further or [even])]
+
+
+def discriminant_start(objective: LinearObjective) -> np.ndarray:
+    """Linear discriminant analysis, which is the logit or softmax rule for normal classes.
+
+    It needs only the class means, since whitening has made the total covariance 4I. If they
+    explain a share R² of it, the within-class covariance along them is about 1 − R² of it.
+    Without an intercept the start is zero.
+    """
+    problem, K = objective.problem, len(objective.classes)
+    if not problem.intercept:
+        return np.zeros(objective.size)
+    labels, sums = np.arange(K)[:, None], np.zeros((K, objective.terms))
+    for rows in objective.row_blocks:
+        sums += (problem.data.codes[rows] == labels).astype(float) @ problem.take(rows)
+    totals = sums[:, 0]  # the intercept's column is all 2s
+    means = sums[:, 1:] / totals[:, None]  # in standard deviations
+    lengths = np.vecdot(means, means)
+    r_squared = min(float(lengths.dot(totals)) / (2 * objective.rows * (K - 1)), 1.0)
+    within = 1 - (1 - LEAST_DAMPING - DAMPING_PER_R2 * r_squared) * r_squared
+    rules = np.empty_like(sums)
+    rules[:, 0], rules[:, 1:] = np.log(totals) - lengths / (2 * within), means / within
+    return 0.5 * (rules[1:] - rules[0]).ravel()

@@ -2,6 +2,7 @@
 
 A heavy-tailed link has a peak for each set of rows that it can give up on. Many rules, each
 fitted to only some of the rows, climb side by side, and the highest few become the starts.
+Fisher scoring, as R's `glm` and statsmodels run it, gives one more, so no fit ends below theirs.
 """
 
 import math
@@ -9,9 +10,12 @@ import math
 import numpy as np
 
 from hwlib.models.links import Link
-from hwlib.models.numerics.blocks import formed, weighted_grams
+from hwlib.models.numerics.blocks import formed, weighted_gram, weighted_grams
 from hwlib.models.objective import LinearObjective
 
+SCORING_STEPS = 100
+# A change in log-likelihood this small shows which peak the steps are on.
+SETTLED = 1e-3
 # Some rules ignore these shares of the rows: those farthest from the rest.
 TRIMMED_SHARES = np.array([0.03, 0.1, 0.25, 0.5])
 # The others see a few rows at random. Small tables have the most peaks, and get the most rules.
@@ -21,6 +25,32 @@ ROUNDS, SURVIVING_SHARE, STARTS = 24, 0.88, 2
 SAME_PEAK = 1e-6  # in log-likelihood
 # A long table is thinned to one block, but too few rows for its columns would be separable.
 ROWS_PER_TERM = 10
+
+
+@np.errstate(all="ignore")
+def scoring_start(objective: LinearObjective, link: Link) -> np.ndarray:
+    """The best point that full scoring steps visit. With no line search, they can jump valleys.
+
+    They begin by giving each row's own class a probability of 3/4.
+    """
+    low, _, high = link.quartiles
+    information, target = objective.rows * objective.penalty, np.zeros(objective.size)
+    for Z, sign in objective.blocks():
+        eta = np.where(sign > 0, high, low)
+        weights = link.information(eta)
+        information += weighted_gram(Z, weights)
+        target += (weights * eta - link.loss_and_slope(eta, sign)[1]) @ Z
+    theta = best = np.linalg.lstsq(information, target)[0]
+    lowest = previous = np.inf
+    for _ in range(SCORING_STEPS):
+        value, gradient = objective.value_and_gradient(theta)
+        if value < lowest:
+            best, lowest = theta, value
+        if not objective.rows * abs(value - previous) > SETTLED or not np.isfinite(value):
+            break
+        step = np.linalg.lstsq(objective.expected_hessian(theta), -gradient)[0]
+        theta, previous = theta + step, value
+    return best
 
 
 def promising_starts(objective: LinearObjective, link: Link, even: np.ndarray) -> np.ndarray:
