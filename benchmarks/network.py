@@ -6,7 +6,7 @@ from statistics import median
 from time import perf_counter
 
 import numpy as np
-from sklearn.datasets import load_breast_cancer, load_digits
+from sklearn.datasets import load_breast_cancer, load_digits, load_wine
 from sklearn.model_selection import train_test_split
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
@@ -35,11 +35,19 @@ def training() -> Iterator[str]:
     yield _race("spirals", _spirals)
     yield _race("breast cancer", partial(_split, load_breast_cancer))
     yield _race("digits", partial(_split, load_digits))
+    yield _race("wine", partial(_split, load_wine))
+    yield _race("4 × 4 checkerboard", _checkerboard)
 
 
 def _spirals(seed: int) -> list[np.ndarray]:
     (X, y), (X_test, y_test) = make_spirals(), fresh_points(50_000, 5, 0.35, seed)
     return [X, X_test, y, y_test]
+
+
+def _checkerboard(seed: int) -> list[np.ndarray]:
+    X = np.random.default_rng(seed).random((11_000, 2))
+    y = (4 * X).astype(int).sum(axis=1) % 2
+    return train_test_split(X, y, train_size=1000, random_state=seed)
 
 
 def _split(load: Callable, seed: int) -> list[np.ndarray]:

@@ -65,6 +65,11 @@ class NetworkObjective:
         """f(θ), by a forward pass alone."""
         return self._value(theta, scores(unflatten(theta, self.shapes), self.X))
 
+    def mean_loss(self, theta: np.ndarray, rows: np.ndarray) -> float:
+        """The mean cross-entropy of the rows numbered in `rows`."""
+        Z = scores(unflatten(theta, self.shapes), self.X[rows])
+        return cross_entropy(Z, self.y[rows]) / len(rows)
+
     def value_and_gradient(self, theta: np.ndarray) -> tuple[float, np.ndarray]:
         """f(θ) and ∇f(θ), over all the rows."""
         Z, gradient = self._propagate(theta, np.arange(self.rows))

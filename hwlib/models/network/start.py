@@ -10,10 +10,11 @@ from .objective import Shapes
 
 # This share of each tail is pulled in, so that one wild value cannot squash a column.
 TAIL = 0.05
+NORMAL_SPAN = 3.3  # the standard deviations between those tails, in a normal column
 
 
 def learn_scaling(X: np.ndarray, l2: float) -> Scaling:
-    """Centre each column and divide it by √(variance + l2), so one step size suits any data.
+    """Centre each column and divide it by √(spread² + l2), so one step size suits any data.
 
     With `l2` under the root, the penalty on a rescaled weight is at most 1, however small the
     column's values. A constant column teaches nothing, and an infinite scale silences it.
@@ -28,9 +29,7 @@ def _centre_and_spread(column: np.ndarray) -> tuple[float, float]:
     low, high = column[tail], column[-1 - tail]
     if low == high:  # the indicator of a rare category, or a constant
         return low, column[-1] - column[0]
-    # In (0, 1) first, where squares neither overflow nor underflow.
-    shares = (column.clip(low, high) - low) / (high - low)
-    return low + (high - low) * shares.mean(), (high - low) * shares.std()
+    return column.clip(low, high).mean(), (high - low) / NORMAL_SPAN
 
 
 def random_start(shapes: Shapes, seed: int) -> np.ndarray:

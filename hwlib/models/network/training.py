@@ -11,10 +11,11 @@ import numpy as np
 from hwlib.checks import check_number, whole_number
 from hwlib.models.inputs.design import prepare
 from hwlib.models.numerics.scaling import Scaling
-from hwlib.optim import BFGS, SGD, Optimizer, Result, Status
+from hwlib.optim import BFGS, Optimizer, Result, Status
 
 from .fit import NetworkFit
 from .objective import NetworkObjective, Shapes, scores, unflatten
+from .schedule import EarlyStopping
 from .start import given_start, learn_scaling, random_start
 
 MAX_LAYERS = 100
@@ -23,9 +24,6 @@ MAX_WEIGHTS = 20_000_000
 # BFGS keeps a square matrix with a row for each weight.
 MAX_BFGS_WEIGHTS = 2_000
 
-BATCH_SIZE = 64
-DEFAULT_UPDATES = 300
-FEWEST_EPOCHS = 10
 LONGEST_GRADIENT = 2.0
 
 
@@ -46,9 +44,9 @@ def fit_network(
     labels. A float32 array is trained on in float32, which is faster.
 
     - `optimizer`: `SGD`, `GradientDescent` or, for small networks, `BFGS`. The default is
-      SGD in batches of 64 with momentum, a falling step and clipped gradients, for about 300
-      updates or 10 epochs, whichever is more. It stops on that budget, so `converged` is
-      seldom true: judge a network on rows that it has not seen.
+      SGD in batches of 64 with momentum and clipped gradients, in ever longer rounds. It stops
+      when a round gains little, or harms a tenth of the rows that it holds out until the last.
+      So `converged` is false: judge a network on rows that it has not seen.
     - `seed` draws the starting weights and the default optimiser's batches. The objective
       has many minima, so another seed, or another order of rows or columns, gives a
       somewhat different fit.
@@ -72,7 +70,7 @@ def fit_network(
 
     kind = _ClippedObjective if optimizer is None else NetworkObjective
     objective = kind(shapes, inputs, data.codes, l2, scaling.scale)
-    optimizer = optimizer or _default_optimizer(len(inputs), seed)
+    optimizer = optimizer or EarlyStopping(seed)
     result = optimizer.minimize(objective, theta.astype(inputs.dtype))
     if result.converged and _was_wrecked(objective, result):
         result = replace(result, status=Status.DIVERGED)
@@ -88,20 +86,6 @@ class _ClippedObjective(NetworkObjective):
         if length > LONGEST_GRADIENT:
             gradient *= LONGEST_GRADIENT / length
         return gradient
-
-
-def _default_optimizer(rows: int, seed: int) -> SGD:
-    """Long steps that fall to a sixteenth. The trace is short, since each entry costs an epoch."""
-    epochs = max(DEFAULT_UPDATES // math.ceil(rows / BATCH_SIZE), FEWEST_EPOCHS)
-    return SGD(
-        batch_size=BATCH_SIZE,
-        step=0.4,
-        decay=15 / epochs,
-        momentum=0.8,
-        epochs=epochs,
-        record_every=math.ceil(epochs / 4),
-        seed=seed,
-    )
 
 
 def _was_wrecked(objective: NetworkObjective, result: Result) -> bool:

@@ -61,6 +61,22 @@ def test_the_defaults_fit_ordinary_raw_data(name):
     assert np.mean(fit_network(X_train, y_train).predict(X_test) == y_test) > 0.92
 
 
+def test_the_defaults_go_on_until_an_intricate_boundary_is_learnt():
+    points = np.random.default_rng(77).random((3000, 2))
+    colours = (4 * points).astype(int).sum(axis=1) % 2
+    fit = fit_network(points[:1000], colours[:1000])
+    assert np.mean(fit.predict(points[1000:]) == colours[1000:]) > 0.93
+
+
+def test_the_defaults_stop_before_they_memorise_noise():
+    rng = np.random.default_rng(0)
+    assert fit_network(rng.normal(size=(3000, 6)), rng.integers(2, size=3000)).llf > -0.6 * 3000
+
+
+def test_the_rows_held_out_are_learnt_in_the_end():
+    assert fit_network(np.eye(20), np.arange(20)).training_accuracy == 1
+
+
 def test_unpenalised_predictions_do_not_depend_on_units():
     three = np.column_stack([X, X[:, 0] * X[:, 1]])
     rescaled = three * [1e8, 1e-10, 1] + [0, 0, 1e6]
