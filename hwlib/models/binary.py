@@ -7,7 +7,8 @@ from typing import Any, Self
 import numpy as np
 
 from hwlib.models.fit import LinearFit
-from hwlib.models.inputs.design import Design, check_paired
+from hwlib.models.inputs.design import Design
+from hwlib.models.inputs.frames import as_table, check_aligned
 from hwlib.models.inputs.labels import as_labels, encode_labels
 from hwlib.models.links import LINKS, Link, get_link
 from hwlib.models.numerics.blocks import Matrix, weighted_gram
@@ -76,10 +77,8 @@ class BinaryObjective(LinearObjective):
         return self if self.link.name == "logit" else self.of(self.problem, link=LINKS["logit"])
 
     def from_logit(self, theta: np.ndarray) -> np.ndarray:
-        """θ stretched and shifted, so that F matches the logit's value and slope at its median."""
-        if self.link.name == "logit":
-            return theta
-        theta = theta / (4 * np.exp(self.link.log_pdf(np.array(self.link.median))))
+        """θ stretched and shifted, so that F predicts about what the logit does."""
+        theta = theta * self.link.stretch
         if self.problem.intercept:
             theta[0] += self.link.median / self.problem.basis.to_user[0, 0]
         return theta
@@ -169,7 +168,7 @@ def _check_two(classes: np.ndarray) -> None:
 
 def _checked_arguments(w: Any, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     labels = as_labels(y)
-    check_paired(X, y)
+    check_aligned(X=as_table(X), y=y)
     design = Design.learn(X)
     if hasattr(w, "loc") and set(w.index) == set(design.names):
         w = w.loc[list(design.names)]  # labelled weights go with their columns, in any order

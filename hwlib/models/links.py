@@ -6,6 +6,7 @@ An outcome is given as a `sign`: +1 for y = 1 and −1 for y = 0.
 
 import math
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,11 @@ class Link(ABC):
     def median(self) -> float:
         """The η at which both outcomes are equally likely."""
         return self.quartiles[1]
+
+    @cached_property
+    def stretch(self) -> float:
+        """About how many times the logit's its weights are, judged by the slope at the median."""
+        return float(1 / (4 * np.exp(self.log_pdf(np.array(self.median)))))
 
     @abstractmethod
     def log_cdf(self, t: Array) -> Array:
@@ -124,6 +130,7 @@ class Probit(Link):
 
     name = "probit"
     concave = True
+    stretch = 0.6  # matches the whole curve better than the slope at the median does
 
     def log_cdf(self, t: Array) -> Array:
         return special.log_ndtr(t)

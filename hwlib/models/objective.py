@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from copy import copy
 from functools import reduce
 from operator import iadd
@@ -12,11 +13,14 @@ import numpy as np
 from hwlib.models.numerics.blocks import Matrix, row_blocks
 from hwlib.models.numerics.whitening import Basis
 from hwlib.models.problem import Problem, encode
+from hwlib.optim.threads import one_thread
 
 # Below this many multiplications, a Hessian costs less than the steps that it saves.
 CHEAP_HESSIAN = 1e7
 # With fewer rows, the Hessian of a sample is worse than a guess.
 ROWS_PER_PARAMETER = 40
+# Threads share XᵀWX out by columns. With fewer than this, they only wait for each other.
+NARROW = 64
 
 
 class LinearObjective(ABC):
@@ -129,7 +133,8 @@ class LinearObjective(ABC):
 
     def _mean(self, summed: Callable[..., np.ndarray], theta: np.ndarray) -> np.ndarray:
         theta = self._checked(theta)
-        return reduce(iadd, (summed(theta, X, y) for X, y in self.blocks())) / self.rows
+        with one_thread() if self.hessian_is_costly and self.terms < NARROW else nullcontext():
+            return reduce(iadd, (summed(theta, X, y) for X, y in self.blocks())) / self.rows
 
     def _checked(self, theta: np.ndarray) -> np.ndarray:
         theta = np.asarray(theta)

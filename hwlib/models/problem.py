@@ -7,7 +7,7 @@ import numpy as np
 
 from hwlib.checks import check_number
 from hwlib.models.inputs.design import Data, prepare
-from hwlib.models.numerics.blocks import WIDE, Matrix
+from hwlib.models.numerics.blocks import Matrix
 from hwlib.models.numerics.rank import DependentColumnsError
 from hwlib.models.numerics.scaling import typical_deviation
 from hwlib.models.numerics.whitening import Basis, whiten
@@ -37,8 +37,7 @@ class Problem:
         self.sample = Problem(sample, basis, l2) if sample else None
         weights = basis.to_user[int(basis.intercept) :]
         self.penalty = self.l2 * (weights.T @ weights) if l2 else np.zeros(basis.to_user.shape)
-        is_formed = data.matrix.size <= FORMED_CELLS and not (len(weights) > WIDE and basis.stable)
-        self.formed = basis.form(data.matrix) if is_formed else None
+        self.formed = basis.form(data.matrix) if data.matrix.size <= FORMED_CELLS else None
 
     def take(self, rows: np.ndarray | slice) -> Matrix:
         """Some rows of the matrix."""

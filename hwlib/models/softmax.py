@@ -46,7 +46,7 @@ class SoftmaxObjective(LinearObjective):
         blocks = centring[:, None, :, None] * self.problem.penalty[:, None, :]
         self.penalty = blocks.reshape(self.size, self.size)  # their Kronecker product
         self.outcomes = self.problem.data.codes
-        self._pairs = np.tri(K - 1).T.nonzero()
+        self._pairs = np.tri(K - 1).T.nonzero()  # j ≤ k
 
     def params(self, theta: np.ndarray) -> np.ndarray:
         """θ as terms × (classes − 1), like a fit's `params`. The inverse is `params.T.ravel()`."""
@@ -66,20 +66,24 @@ class SoftmaxObjective(LinearObjective):
         own = y * len(y) + np.arange(len(y))  # where each row's own class lies
         odds = np.exp(scores)
         own_odds = odds.take(own)
-        odds.put(own, 0.0)
+        odds.ravel()[own] = 0.0
         rivals = odds.sum(axis=0)  # apart from the row's own class, so 1 − p keeps its digits
-        odds.put(own, -rivals)
+        odds.ravel()[own] = -rivals
         loss = np.log1p(rivals + (own_odds - 1)) - scores.take(own)
         return loss.sum(), (odds[1:] / (rivals + own_odds) @ X).ravel()
 
     def loss_hessian(self, theta: np.ndarray, X: Matrix, y: np.ndarray) -> np.ndarray:
         """Block (j, k) is XᵀWX, where W has entries pᵢⱼ ([j = k] − pᵢₖ)."""
-        log_p = log_softmax(self.scores(theta, X), axis=0)[1:]
-        p, (j, k) = np.exp(log_p), self._pairs  # the pairs with j ≤ k
-        weights = -p[j] * p[k]
-        weights[j == k] = -p * np.expm1(log_p)  # p (1 − p), to full accuracy
-        hessian = np.empty((len(p), self.terms, len(p), self.terms))
-        hessian[j, :, k] = hessian[k, :, j] = weighted_grams(X, weights)
+        scores = self.scores(theta, X)
+        p = np.exp(scores - scores.max(axis=0))
+        p /= p.sum(axis=0)
+        j, k = self._pairs
+        weights = p[j + 1] * p[k + 1]
+        weights[j == k] = p[1:] * ((1 - np.eye(len(p)))[1:] @ p)  # the others' sum is 1 − p
+        blocks = weighted_grams(X, weights)
+        blocks[j != k] *= -1
+        hessian = np.empty((len(p) - 1, self.terms, len(p) - 1, self.terms))
+        hessian[j, :, k] = hessian[k, :, j] = blocks
         return hessian.reshape(self.size, self.size)
 
 

@@ -2,17 +2,15 @@
 
 import math
 from collections.abc import Callable
-from functools import cache
 
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrtri
-from threadpoolctl import ThreadpoolController
+
+from .threads import one_thread
 
 # NumPy and SciPy each bring a pool of threads, which spin after their work and starve the other
 # pool. Smaller matrices never wake SciPy's, and larger ones gain more from it than they lose.
 CONTENDED = range(64, 1000)
-
-_controller = cache(ThreadpoolController)
 
 
 def cholesky(H: np.ndarray) -> np.ndarray | None:
@@ -30,5 +28,5 @@ def inverse_root(H: np.ndarray) -> np.ndarray | None:
 def _call(routine: Callable, matrix: np.ndarray) -> tuple[np.ndarray, int]:
     if len(matrix) not in CONTENDED:
         return routine(matrix)
-    with _controller().limit(limits=1, user_api="blas"):
+    with one_thread():
         return routine(matrix)

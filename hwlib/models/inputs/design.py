@@ -176,11 +176,6 @@ def prepare(X: Any, y: Any, *, intercept: bool = True, unused_levels: bool = Tru
     return Data(design._matrix(table), codes, classes, design)
 
 
-def check_paired(X: Any, y: Any) -> None:
-    """Raise ValueError unless X and y have one length and, if both are pandas, one index."""
-    check_aligned(X=as_table(X), y=y)
-
-
 def with_shared_levels(X: Any) -> Table:
     """X with its text columns made Categorical, so that any subset of rows keeps all levels."""
     table = as_table(X)

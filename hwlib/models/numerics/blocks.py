@@ -8,18 +8,15 @@ import numpy as np
 BLOCK_CELLS = 2**18
 # Past this many weight vectors, it pays to form each product of two columns only once.
 MANY_WEIGHTS = 12
-# Past this many columns, transposing or transforming a matrix costs more than it saves.
-WIDE = 100
-
-# Past this many columns, BLAS is quicker with a matrix times its own transpose than with two.
-NARROW = 12
+# Past this many cells, BLAS is quicker with a matrix times its own transpose than with two.
+SMALL = 2**14
 
 Matrix = Any  # an array, or a `Mapped` one
 
 
-def row_blocks(rows: int, width: int, cells: int = BLOCK_CELLS) -> list[slice]:
-    """Slices that cover `rows` rows, about `cells` cells at a time."""
-    size = max(cells // max(width, 1), 512)
+def row_blocks(rows: int, width: int) -> list[slice]:
+    """Slices that cover `rows` rows, about `BLOCK_CELLS` cells at a time."""
+    size = max(BLOCK_CELLS // max(width, 1), 512)
     return [slice(first, first + size) for first in range(0, rows, size)]
 
 
@@ -71,7 +68,7 @@ def weighted_gram(X: Matrix, weights: np.ndarray) -> np.ndarray:
             G, inner = np.empty_like(X.transform), G
             G[0, 0], G[0, 1:], G[1:, 0], G[1:, 1:] = weights.sum(), edge, edge, inner
         return X.transform.T @ G @ X.transform
-    if X.shape[1] > NARROW and weights.min() >= 0:
+    if X.size > SMALL and weights.min() >= 0:
         scaled = X.T * np.sqrt(weights)
         return scaled @ scaled.T
     return (X.T * weights).dot(X)
@@ -81,12 +78,8 @@ def weighted_grams(X: Matrix, weights: np.ndarray) -> np.ndarray:
     """Xᵀ diag(w) X for each row w of `weights`, stacked."""
     X = formed(X)
     terms = X.shape[1]
-    if weights.size * terms <= BLOCK_CELLS // 2:  # small enough for one product
-        stacked = (weights[:, None, :] * X.T).reshape(-1, len(X))
-        return (stacked @ X).reshape(-1, terms, terms)
     if len(weights) < max(MANY_WEIGHTS, terms):
-        signs = np.where(weights.max(axis=1) > 0, 1.0, -1.0)
-        return np.array([s * weighted_gram(X, s * w) for s, w in zip(signs, weights, strict=True)])
+        return np.array([weighted_gram(X, w) for w in weights])
     grams = np.empty((len(weights), terms, terms))
     for j in range(terms):
         grams[:, j, j:] = grams[:, j:, j] = weights @ (X[:, j:] * X[:, j, None])

@@ -11,7 +11,7 @@ from operator import iadd
 import numpy as np
 
 from hwlib.models.inputs.design import MAX_MAGNITUDE, Data
-from hwlib.models.numerics.blocks import WIDE, Mapped, Matrix, row_blocks
+from hwlib.models.numerics.blocks import Mapped, Matrix, row_blocks
 from hwlib.models.numerics.rank import check_rank
 from hwlib.optim.cholesky import inverse_root
 
@@ -56,9 +56,8 @@ class Basis:
 
 
 def shifted(X: np.ndarray, centre: np.ndarray, intercept: bool) -> np.ndarray:
-    """[1, X − centre], or just X − centre, column by column in memory unless it has long rows."""
-    by_rows = X.shape[1] > WIDE and X.flags.c_contiguous
-    columns = np.empty((X.shape[1] + intercept, len(X)), order="F" if by_rows else "C")
+    """[1, X − centre], or just X − centre, column by column in memory."""
+    columns = np.empty((X.shape[1] + intercept, len(X)))
     columns[: int(intercept)] = 1.0
     np.subtract(X.T, centre[:, None], out=columns[int(intercept) :])
     return columns.T
