@@ -70,7 +70,7 @@ def test_the_defaults_go_on_until_an_intricate_boundary_is_learnt():
 
 def test_the_defaults_stop_before_they_memorise_noise():
     rng = np.random.default_rng(0)
-    assert fit_network(rng.normal(size=(3000, 6)), rng.integers(2, size=3000)).llf > -0.6 * 3000
+    assert fit_network(rng.normal(size=(3000, 6)), rng.integers(2, size=3000)).llf < -0.6 * 3000
 
 
 def test_the_rows_held_out_are_learnt_in_the_end():
