@@ -53,7 +53,7 @@ def verdicts(checks: Mapping[str, Any], names: Names) -> Iterator[Verdict]:
         if not callable(names.get(function)):
             verdict = Verdict(function, "missing", "There is no function of this name.")
         elif awaited:
-            verdict = Verdict(function, "waiting", f"Its check needs a right {awaited[0]} first.")
+            verdict = Verdict(function, "waiting", f"It is checked once {awaited[0]} is right.")
         elif why := _fault(trial, [names[name] for name in (function, *helpers)], names):
             verdict = Verdict(function, "failed", why)
         else:
