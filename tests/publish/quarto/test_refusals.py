@@ -95,6 +95,7 @@ def test_nothing_is_written_after_a_mistake(book_of, text, target, cause):
 
 
 def test_a_quarto_that_succeeds_without_our_filters_is_not_believed(tmp_path, monkeypatch):
+    (tmp_path / "_quarto.yml").write_text("format: html")
     silent = subprocess.CompletedProcess([], 0, "", "")
     monkeypatch.setattr(verify, "quarto", lambda *arguments, folder: silent)
     with pytest.raises(SourceError, match=r"could not render one\.qmd"):
