@@ -75,7 +75,7 @@ TABLES = {
 SAYS_SEPARABLE = {
     "logistic-newton": "Our training rows are separable",
     "forest-types": "For these training rows there is none",
-    "descent-methods": "Ours are, so",
+    "descent-methods": "Our training rows are, so",
 }
 
 
