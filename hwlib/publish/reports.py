@@ -23,7 +23,8 @@ _HOW_TO_WORK = """\
 
 {contents}
 Each problem is a file in `problems/`. Replace *Your answer* with your reasoning and `# Your code.`
-with Python, and put each value to report in its `give` line.
+with Python, and put each value to report in its `give` line. A value that carries no points is
+still asked for. *Our addition* marks a detail that is fixed so that your values can be checked.
 
 ```sh
 hwlib preview    # this site, redrawn whenever you save

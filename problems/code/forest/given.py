@@ -114,7 +114,7 @@ def introduce(sample: Sample) -> Markdown:
         sentences = [f"We use the {dataset.unit}s of {text(dataset.name)}{given}."]
     if sample.drawn:
         afresh = " afresh" if dataset.split else ""
-        sentences.append(f"Here they are divided{afresh} at random, {sizes}.")
+        sentences.append(f"For this chapter they are divided{afresh} at random, {sizes}.")
     numbered = [Markdown(f"{k} for “{text(name)}”") for k, name in enumerate(sample.class_names)]
     if len(numbered) > MOST_CLASSES_NAMED:
         numbered[1:] = [Markdown("so on")]
