@@ -70,7 +70,7 @@ class BinaryObjective(LinearObjective):
         def information(theta: np.ndarray, X: Matrix, _: np.ndarray) -> np.ndarray:
             return weighted_gram(X, self.link.information(theta @ X.T))
 
-        return self._mean(information, theta) + self.penalty
+        return self._penalised_mean(information, theta)
 
     def canonical(self) -> Self:
         """The logit objective of the same problem."""
@@ -79,7 +79,7 @@ class BinaryObjective(LinearObjective):
     def from_logit(self, theta: np.ndarray) -> np.ndarray:
         """θ stretched and shifted, so that F predicts about what the logit does."""
         theta = theta * self.link.stretch
-        if self.problem.intercept:
+        if self.link.median and self.problem.intercept:
             theta[0] += self.link.median / self.problem.basis.to_user[0, 0]
         return theta
 

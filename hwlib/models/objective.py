@@ -4,8 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from copy import copy
-from functools import reduce
-from operator import iadd
 from typing import Any, Self
 
 import numpy as np
@@ -88,7 +86,7 @@ class LinearObjective(ABC):
 
     def hessian(self, theta: np.ndarray) -> np.ndarray:
         """The mean Hessian of the loss, plus Λ."""
-        return self._mean(self.loss_hessian, theta) + self.penalty
+        return self._penalised_mean(self.loss_hessian, theta)
 
     def expected_hessian(self, theta: np.ndarray) -> np.ndarray:
         """The Hessian averaged over the outcomes that the model predicts."""
@@ -131,10 +129,12 @@ class LinearObjective(ABC):
             return ((self.problem.formed, self.outcomes),)
         return ((self.problem.take(rows), self.outcomes[rows]) for rows in self.row_blocks)
 
-    def _mean(self, summed: Callable[..., np.ndarray], theta: np.ndarray) -> np.ndarray:
-        theta = self._checked(theta)
+    def _penalised_mean(self, summed: Callable[..., np.ndarray], theta: np.ndarray) -> np.ndarray:
+        theta, total = self._checked(theta), np.zeros((self.size, self.size))
         with one_thread() if self.hessian_is_costly and self.terms < NARROW else nullcontext():
-            return reduce(iadd, (summed(theta, X, y) for X, y in self.blocks())) / self.rows
+            for X, y in self.blocks():
+                total += summed(theta, X, y)
+        return total / self.rows + self.penalty
 
     def _checked(self, theta: np.ndarray) -> np.ndarray:
         theta = np.asarray(theta)

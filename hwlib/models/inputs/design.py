@@ -91,7 +91,6 @@ class Design:
         if any(column.levels for column in self.columns) or not _is_numeric(table):
             matrix = self._expand(pd.DataFrame(table))
         else:
-            check_size(*table.shape)
             matrix = np.asarray(table)
             if matrix.dtype != np.float32:
                 matrix = matrix.astype(float, copy=False)

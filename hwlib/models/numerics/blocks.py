@@ -8,8 +8,8 @@ import numpy as np
 BLOCK_CELLS = 2**18
 # Past this many weight vectors, it pays to form each product of two columns only once.
 MANY_WEIGHTS = 12
-# Past this many cells, BLAS is quicker with a matrix times its own transpose than with two.
-SMALL = 2**14
+# Past this many columns, BLAS is quicker with a matrix times its own transpose than with two.
+FEW_COLUMNS = 8
 
 Matrix = Any  # an array, or a `Mapped` one
 
@@ -68,7 +68,7 @@ def weighted_gram(X: Matrix, weights: np.ndarray) -> np.ndarray:
             G, inner = np.empty_like(X.transform), G
             G[0, 0], G[0, 1:], G[1:, 0], G[1:, 1:] = weights.sum(), edge, edge, inner
         return X.transform.T @ G @ X.transform
-    if X.size > SMALL and weights.min() >= 0:
+    if X.shape[1] > FEW_COLUMNS and weights.min() >= 0:
         scaled = X.T * np.sqrt(weights)
         return scaled @ scaled.T
     return (X.T * weights).dot(X)
