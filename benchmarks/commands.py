@@ -31,7 +31,8 @@ CLASS_SIZE = 24
 
 def plain_quarto() -> tuple[list[str], dict[str, str]]:
     program, variables = installation()
-    return program, {**variables, "QUARTO_PYTHON": sys.executable}
+    # hwlib's runs have one thread, and with two a chaotic training ends elsewhere.
+    return program, {**variables, "QUARTO_PYTHON": sys.executable, "OPENBLAS_NUM_THREADS": "1"}
 
 
 def build() -> Iterator[str]:
@@ -44,8 +45,8 @@ def build() -> Iterator[str]:
                 _measure([*HWLIB, "init", str(report)], Path(folder))
             measured["plain"].append(_measure([*program, "render"], plain, variables))
             measured["cold"].append(_measure([*HWLIB, "build"], ours))
-            if _numbers(ours) != _numbers(plain):
-                raise AssertionError("the two builds show different numbers")
+            if differing := _numbers(ours).items() ^ _numbers(plain).items():
+                raise AssertionError(f"the two builds show different numbers: {differing}")
             measured["same"].append(_measure([*HWLIB, "build"], ours))
     median = {
         name: [*map(statistics.median, zip(*runs, strict=True))] for name, runs in measured.items()
@@ -168,9 +169,9 @@ def _measure(
     return took, kilobytes / 1000
 
 
-def _numbers(report: Path) -> dict[str, list[str]]:
+def _numbers(report: Path) -> dict[str, tuple[str, ...]]:
     """The short decimals in each chapter's tables."""
     return {
-        page.name: re.findall(r">(−?\d+\.\d{1,4})%?</td>", page.read_text(encoding="utf-8"))
+        page.name: tuple(re.findall(r">(−?\d+\.\d{1,4})%?</td>", page.read_text("utf-8")))
         for page in report.glob("_site/problems/*.html")
     }
