@@ -10,7 +10,7 @@ site: .venv/.ready
 	$(BIN)/hwlib build
 
 test: .venv/.ready-to-test
-	$(BIN)/python -m pytest --numprocesses 2
+	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal
 
 lint: .venv/.ready-to-test
 	$(BIN)/python -m ruff check .
